@@ -1,7 +1,7 @@
 // The client is the transport and the chat class that Vercel's `useChat` is made of, or `readChat` itself.
 
 import { readFileSync } from "node:fs";
-import { AbstractChat, DefaultChatTransport } from "ai";
+import { AbstractChat, DefaultChatTransport } from "ai6";
 import { readChat, toResponse } from "json-sluice/chat";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { hasData } from "../../support/data.js";
