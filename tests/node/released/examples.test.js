@@ -1,13 +1,20 @@
-// The examples of release 0.1.0 still compile against the built package, and still print what they printed.
+// The examples of each release still compile against the built package, and still print what they printed.
 
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { modulesOf, typeCheck } from "../../support/type-check.js";
 import { runAgainstDist } from "./run.js";
 
-const page = readFileSync(new URL("examples.md", import.meta.url), "utf8");
+const pageOf = (release) => readFileSync(new URL(`examples-${release}.md`, import.meta.url), "utf8");
 /** An ellipsis in an example stands for the reader's own token. */
-const exampleNamed = (name) => modulesOf(name, page.split(`## ${name}\n`)[1])[0].code.replace("…", "token");
+const exampleNamed = (release, name) =>
+  modulesOf(name, pageOf(release).split(`## ${name}\n`)[1])[0].code.replace("…", "token");
+
+/** Runs an example between `before` and `after`, beside `files`, and compares what it prints. */
+function expectOutput(release, { name, before = "", after = "", files, prints }) {
+  const printed = runAgainstDist([before, exampleNamed(release, name), after].join("\n"), files);
+  expect(printed).toEqual(typeof prints === "string" ? prints : expect.stringMatching(prints));
+}
 
 /** Code that makes `fetch` give these answers in turn, and then 204. An answer is a body, or a body and its init. */
 const serve = (...answers) => `
@@ -19,8 +26,8 @@ const chat = (delta, reason) => `data: ${JSON.stringify(chunk(delta, reason))}\n
 const CALL = { tool_calls: [{ index: 0, id: "k", function: { name: "tide", arguments: '{"port":"Oban"}' } }] };
 const LOG = '{"level":"error","time":"t","status":500,"http":{"status":500},"m":"timed out"}\n{"level":"info"}\n';
 
-test("every example compiles", () => {
-  expect(typeCheck(modulesOf("examples.md", page))).toEqual({ status: 0, stdout: "" });
+test.each(["c5835f9", "9cbf4b5"])("every example of %s compiles", (release) => {
+  expect(typeCheck(modulesOf(release, pageOf(release)))).toEqual({ status: 0, stdout: "" });
 });
 
 test.each([
@@ -96,7 +103,92 @@ test.each([
       globalThis.fetch = async (url) => (url === "/events" ? new Response("7") : new Response(wasm, { headers }));`,
     prints: "7",
   },
-])("$name prints what it did", ({ name, before = "", after = "", files, prints }) => {
-  const printed = runAgainstDist([before, exampleNamed(name), after].join("\n"), files);
-  expect(printed).toEqual(typeof prints === "string" ? prints : expect.stringMatching(prints));
-});
+])("$name of c5835f9 prints what it did", (example) => expectOutput("c5835f9", example));
+
+const response = (text) => `new Response(${JSON.stringify(text)})`;
+const anthropicAnswer = (block, reason) => [
+  { type: "message_start", message: { id: "m", role: "assistant", content: [] } },
+  { type: "content_block_start", index: 0, content_block: block },
+  { type: "content_block_stop", index: 0 },
+  { type: "message_delta", delta: { stop_reason: reason } },
+  { type: "message_stop" },
+];
+const ANTHROPIC_ANSWERS = [
+  anthropicAnswer({ type: "tool_use", id: "k", name: "tide", input: { port: "Oban" } }, "tool_use"),
+  anthropicAnswer({ type: "text", text: "High" }, "end_turn"),
+];
+
+test.each([
+  {
+    name: "readme-1",
+    before: serve("1\n", '{"rows":[{"status":200},{"status":503,"id":9007199254740993}]}'),
+    after: "for await (const row of failed) console.log(row);",
+    prints: "1\n{ status: 503, id: 9007199254740993n }",
+  },
+  {
+    name: "readme-2",
+    before: serve(chat({ content: "Hi" }, "stop")),
+    prints: /Hi \[ \{ type: 'text', text: 'Hi' \} \]$/,
+  },
+  {
+    name: "readme-3",
+    before: serve('{"level":"error","path":"/a"}\n{"level":"info","status":200}\n'),
+    prints: "{ values: [ { value: '/a', count: 1 } ], other: 0, missing: 0 }",
+  },
+  { name: "api-2", before: serve('{"meta":{},"rows":[{"id":1}]}'), prints: "[ 'rows', 0 ] 1" },
+  {
+    name: "chat-2",
+    before: "globalThis.run = async (name, input) => input.port;",
+    after: `
+      const answers = ${JSON.stringify(ANTHROPIC_ANSWERS)};
+      const messages = [];
+      await converse({ messages: { create: async () => ReadableStream.from(answers.shift()) } }, "m", messages);
+      console.log(messages.map(({ role, content }) => role + " " + (content[0].content ?? content[0].type)).join());`,
+    prints: "assistant tool_use,user Oban,assistant text",
+  },
+  {
+    name: "chat-3",
+    after: `
+      const output = {};
+      await showTides(${response(chat({ content: '{"port":"Oban","heights":[1,2]}' }, "stop"))}, output);
+      console.log(output.textContent);`,
+    prints: "Oban: 1, 2",
+  },
+  {
+    name: "chat-4",
+    before: serve(chat({ content: "Hi" }, "stop")),
+    after: 'console.log(await relay("/", {}).text());',
+    prints: /"type":"text-delta".*"delta":"Hi"[\s\S]*"type":"finish"[\s\S]*\[DONE\]$/,
+  },
+  {
+    name: "chat-5",
+    after: `
+      let last;
+      for await (last of follow(${response('event: token\ndata: {"text":"Hi"}\n\nevent: sources\ndata: [1]\n\nevent: end\ndata: {}\n\n')}));
+      console.log(last.text, last.parts[1].value, last.done);`,
+    prints: "Hi [ 1 ] true",
+  },
+  {
+    name: "logs-1",
+    after: `await investigate([new File(['{"time":1e12,"level":"error","msg":"timed out","status":1,"path":"/a","duration_ms":7}'], "a.log")]);`,
+    prints: /^1000000000000 error timed out\n[\s\S]*'\/a'[\s\S]* 7 /,
+  },
+  {
+    name: "logs-2",
+    after: `await tail(new Blob([${JSON.stringify(LOG)}]).stream());`,
+    prints: "1 errors, 0 old rows dropped",
+  },
+  { name: "migrating-3", prints: "{ id: 1 }\n{ id: 2 }" },
+  { name: "migrating-4", before: serve(chat({ content: "Hi" }, "stop")), prints: /Hi 1$/ },
+  {
+    name: "recipes-1",
+    after: 'console.log(await respond(ReadableStream.from([{ value: 1, event: "tick" }])).text());',
+    prints: "event: tick\ndata: 1\n\ndata: [DONE]",
+  },
+  {
+    name: "runtimes-2",
+    before: "delete globalThis.WebAssembly;",
+    after: 'console.log((await (await import("json-sluice")).parse("7").next()).value);',
+    prints: "7",
+  },
+])("$name of 9cbf4b5 prints what it did", (example) => expectOutput("9cbf4b5", example));
