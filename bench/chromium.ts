@@ -3,9 +3,10 @@
 import { type Browser, type CDPSession, chromium } from "@playwright/test";
 import { CHROMIUM_FLAGS, findProgram } from "../scripts/programs.mjs";
 
-export function launchChromium(): Promise<Browser> {
+export function launchChromium(...flags: string[]): Promise<Browser> {
+  const args = [...CHROMIUM_FLAGS, ...flags];
   // Playwright would answer SIGTERM by closing the browser alone, and the run would wait for its report for ever.
-  return chromium.launch({ executablePath: findProgram("chromium"), args: CHROMIUM_FLAGS, handleSIGTERM: false });
+  return chromium.launch({ executablePath: findProgram("chromium"), args, handleSIGTERM: false });
 }
 
 /** Only a heap snapshot counts the text of the strings that `TextDecoder` makes. Taking one collects garbage. */

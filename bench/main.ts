@@ -1,7 +1,8 @@
 // `npm run bench -- [folder of .ndjson files] [flags]`. docs/performance.md lists the suites and the flags.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join, parse, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
@@ -9,13 +10,22 @@ import { openPage } from "../scripts/browsers.mjs";
 import { fail, root } from "../scripts/run.mjs";
 import { bundleBeside } from "./bundle.js";
 import { openWeighingPage } from "./chromium.js";
+import { reportFetch } from "./fetch/report.js";
+import { FETCH_SUITES } from "./fetch/suites.js";
 import { reportFreshPage } from "./fresh/report.js";
 import { FULL, type Plan, QUICK } from "./plan.js";
 import { serve } from "./server.js";
 
 const PAGE_SUITES = "ndjson where equality sse chat partial array libraries lowered pool yield growth".split(" ");
-const CHROMIUM_SUITES = ["fresh", "paths", "bounds"];
-const SUITES = [...PAGE_SUITES, ...CHROMIUM_SUITES, "growth-node", "against"];
+const FETCHES = Object.entries(FETCH_SUITES);
+const PORTABLE_SUITES = [...FETCHES.filter(([, { kind }]) => kind === "warm").map(([id]) => id), ...PAGE_SUITES];
+const CHROMIUM_SUITES = [
+  ...FETCHES.filter(([, { kind }]) => kind !== "warm").map(([id]) => id),
+  "fresh",
+  "paths",
+  "bounds",
+];
+const SUITES = [...PORTABLE_SUITES, ...CHROMIUM_SUITES, "growth-node", "against"];
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -24,6 +34,10 @@ const { values: flags, positionals } = parseArgs({
     suites: { type: "string" },
     quick: { type: "boolean" },
     package: { type: "string", default: root },
+    packed: { type: "boolean" },
+    files: { type: "string" },
+    contenders: { type: "string" },
+    profile: { type: "string" },
     against: { type: "string" },
     rounds: { type: "string" },
     megabytes: { type: "string" },
@@ -41,13 +55,14 @@ function chooseBrowser(): "chromium" | "firefox" | "webkit" {
 
 function chooseSuites(): string[] {
   const isChromium = flags.browser === "chromium";
-  const usual = isChromium ? SUITES.filter((id) => id !== "against") : PAGE_SUITES;
+  const usual = isChromium ? SUITES.filter((id) => id !== "against") : PORTABLE_SUITES;
   const chosen = flags.suites?.split(",") ?? (flags.against ? ["against"] : usual);
   for (const id of chosen) {
     if (!SUITES.includes(id)) fail(`--suites takes any of ${SUITES.join()}.`);
     if (CHROMIUM_SUITES.includes(id) && !isChromium) fail(`The suite ${id} needs Chromium.`);
     if (id === "against" && !flags.against) fail("Name the other build's folder with --against.");
   }
+  if (flags.profile && !isChromium) fail("--profile needs Chromium.");
   return chosen;
 }
 
@@ -61,11 +76,21 @@ function distOf(folder: string): string {
   return existsSync(join(dist, "index.js")) ? dist : fail(`${folder} holds no built package. Run npm run build there.`);
 }
 
+/** Packs a built package and unpacks its tarball, so that only what would be published is measured. */
+function repack(dist: string): string {
+  const cwd = mkdtempSync(join(tmpdir(), "sluice-bench-"));
+  process.on("exit", () => rmSync(cwd, { recursive: true }));
+  execFileSync("npm", ["pack", "--ignore-scripts", "--silent", join(dist, "..")], { cwd });
+  execFileSync("tar", ["-xzf", ...readdirSync(cwd)], { cwd });
+  return join(cwd, "package/dist");
+}
+
 function filesIn(folder: string): string[] {
   const names = readdirSync(folder).filter((name) => /\.(ndjson|jsonl)$/.test(name));
-  return names.length > 0
-    ? names.map((name) => join(folder, name))
-    : fail(`${folder} holds no .ndjson or .jsonl file.`);
+  if (names.length === 0) fail(`${folder} holds no .ndjson or .jsonl file.`);
+  const find = (start: string): string =>
+    names.find((name) => name.startsWith(start)) ?? fail(`No file's name in ${folder} starts with ${start}.`);
+  return (flags.files?.split(",").map(find) ?? names).map((name) => join(folder, name));
 }
 
 const browser = chooseBrowser();
@@ -79,7 +104,8 @@ const plan: Plan = {
   arrayMegabytes: positiveFlag("array-megabytes", sizes.arrayMegabytes),
   scale: sizes.scale,
 };
-const site = { plan, paths, dist: distOf(flags.package), distBefore: flags.against && distOf(flags.against) };
+const dist = flags.packed ? repack(distOf(flags.package)) : distOf(flags.package);
+const site = { plan, paths, dist, distBefore: flags.against && distOf(flags.against) };
 const server = await serve(site);
 
 /** Each suite has a browser of its own, so that its figures do not depend on which others were chosen. */
@@ -100,6 +126,15 @@ async function runInNode(): Promise<string> {
 }
 
 function run(id: string): Promise<string> {
+  const fetchSuite = FETCH_SUITES[id];
+  if (fetchSuite) {
+    return reportFetch(fetchSuite, site, server, {
+      browser,
+      megabytes: positiveFlag("megabytes", sizes.fetchMegabytes),
+      contenders: flags.contenders?.split(","),
+      profiles: flags.profile && fromCaller(flags.profile),
+    });
+  }
   if (id === "fresh") return reportFreshPage(site, server);
   return id === "growth-node" ? runInNode() : runInPage(id);
 }

@@ -9,6 +9,6 @@ export interface Plan extends Pick<Settings, "megabytes" | "arrayMegabytes" | "r
   scale: number;
 }
 
-export const FULL = { rounds: 7, megabytes: 16, arrayMegabytes: 256, scale: 1 };
+export const FULL = { rounds: 7, megabytes: 16, fetchMegabytes: 32, arrayMegabytes: 256, scale: 1 };
 /** Enough to see that everything runs, and to spot a large change. */
-export const QUICK = { rounds: 3, megabytes: 4, arrayMegabytes: 16, scale: 0.1 };
+export const QUICK = { rounds: 3, megabytes: 4, fetchMegabytes: 4, arrayMegabytes: 16, scale: 0.1 };

@@ -4,8 +4,8 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import binaryen from "binaryen";
 import express from "express";
+import { type WebSocket, WebSocketServer } from "ws";
 import { root } from "../scripts/run.mjs";
 import { bundleBeside, lower } from "./bundle.js";
 import type { Message } from "./page.js";
@@ -25,6 +25,10 @@ export interface Server {
   url: string;
   /** Serves some JavaScript, and returns its path. */
   addScript(name: string, code: string): string;
+  /** Answers `/body` with these bytes of NDJSON from now on. */
+  setBody(bytes: Uint8Array): void;
+  /** The socket of the next page that opens one. */
+  nextSocket(): Promise<WebSocket>;
   /** What the next page to finish has to say. */
   nextMessage(): Promise<Message>;
   close(): void;
@@ -37,7 +41,9 @@ const HEADERS = {
   "content-security-policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'",
 };
 
-function assembleScanner(): Buffer {
+async function assembleScanner(): Promise<Buffer> {
+  // It takes seconds to load, and most suites do without it.
+  const { default: binaryen } = await import("binaryen");
   const module = binaryen.parseText(readFileSync(join(root, "bench/scan.wat"), "utf8"));
   module.setFeatures(binaryen.Features.SIMD128);
   return Buffer.from(module.emitBinary());
@@ -59,12 +65,18 @@ export async function serve({ plan, paths, dist, distBefore }: Site): Promise<Se
   const head = '<!doctype html><meta charset="utf-8">';
   app.get("/", (_, response) => response.send(`${head}<script type="module" src="${page}"></script>`));
   app.get("/blank", (_, response) => response.send(head));
+  const remote = addScript("remote", await bundleBeside("fetch/remote-page.ts", "/dist"));
+  app.get("/remote", (_, response) => response.send(`${head}<script type="module" src="${remote}"></script>`));
+  const sockets = new WebSocketServer({ server });
+  let body: Uint8Array;
+  // `send` would hash the body for an ETag, and the browser's cache would write it to disk.
+  app.get("/body", (_, response) => response.type("application/x-ndjson").set("cache-control", "no-store").end(body));
   app.use("/dist", express.static(dist));
   app.get("/builds/:name", async ({ params: { name } }, response) => {
     response.type("js").send(await lower(name === "before" && distBefore ? distBefore : dist, LOWERINGS[name]));
   });
   app.get("/plan", (_, response) => response.json(plan));
-  app.get("/scan.wasm", (_, response) => response.send(assembleScanner()));
+  app.get("/scan.wasm", async (_, response) => response.send(await assembleScanner()));
   app.get("/files/:index", (request, response) =>
     response.send(readFileSync(paths[Number(request.params.index)] as string)),
   );
@@ -75,6 +87,10 @@ export async function serve({ plan, paths, dist, distBefore }: Site): Promise<Se
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     addScript,
+    setBody(bytes) {
+      body = bytes;
+    },
+    nextSocket: async () => (await once(sockets, "connection"))[0],
     nextMessage: async () => (await once(server, "message"))[0],
     close: () => server.close().closeAllConnections(),
   };

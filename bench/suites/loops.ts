@@ -46,7 +46,7 @@ async function readWholeLines(stream: ReadableStream<Bytes>, use: (lines: string
   if (held > 0) use(`${decoder.decode(buffer.subarray(0, held))}\n`);
 }
 
-function indexOfLoop(stream: ReadableStream<Bytes>, consume: Consume): Promise<void> {
+export function indexOfLoop(stream: ReadableStream<Bytes>, consume: Consume): Promise<void> {
   return readWholeLines(stream, (lines) => {
     for (let start = 0; start < lines.length; ) {
       const end = lines.indexOf("\n", start);

@@ -47,7 +47,7 @@ export const BARE_SCAN = "bare SIMD scan";
 /** A contender this slow is timed once: its noise is small beside its distance from the rest. */
 const SLOW_MILLISECONDS = 2000;
 
-async function digest(contender: Contender): Promise<string> {
+export async function digest(contender: Contender): Promise<string> {
   let count = 0;
   let hash = 0;
   await contender((value) => {
