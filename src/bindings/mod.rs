@@ -22,7 +22,7 @@ const INPUT_BYTES: usize = 64 * 1024;
 /// Raise this in a release that changes the exports, the setup or the tape. An application that serves its own copy
 /// of `core.wasm` then gets an error for a stale one, and not wrong values.
 // @shared
-const PROTOCOL: usize = 2;
+const PROTOCOL: usize = 3;
 
 enum Stream {
     Records(Box<Parser>),
@@ -140,10 +140,12 @@ pub fn prepare(length: usize) -> usize {
 #[wasm_bindgen]
 pub fn open(is_partial: bool) -> usize {
     STATE.with(|state| {
-        let (options, extra) = setup::read_options(&core::mem::take(&mut state.setup));
+        let setup = &core::mem::take(&mut state.setup);
         let stream = if is_partial {
+            let (options, extra) = setup::read_grammar(setup);
             Stream::Partial(Box::new(PartialParser::with_extra(options, extra)))
         } else {
+            let (options, extra) = setup::read_records(setup);
             Stream::Records(Box::new(Parser::with_extra(options, extra)))
         };
         let handle = state.free;

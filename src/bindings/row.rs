@@ -24,7 +24,7 @@ pub fn row_buffer(length: usize) -> usize {
 pub fn row_check(may_be_cut: bool) {
     let row = ROW.with(core::mem::take);
     STATE.with(|state| {
-        let (options, _) = &setup::read_options(&core::mem::take(&mut state.setup));
+        let (options, _) = &setup::read_grammar(&core::mem::take(&mut state.setup));
         state.work.reset();
         let emitter = &mut Emitter { options, work: &mut state.work, steps: &[] };
         if let Err(fault) = emitter.emit_whole(&row, Position::default(), may_be_cut) {

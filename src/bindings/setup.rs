@@ -2,6 +2,9 @@
 //!
 //! A list is its length and then its items, text is a list of code units or bytes, and an optional part starts with
 //! 0 or 1. Serde would do this job in more bytes of wasm than the whole parser has.
+//!
+//! A setup that is too short or too long is a bug in the host, and traps. Reading on would give other options than
+//! those asked for, and results that look right.
 
 use crate::options::{BigInts, ExtraOptions, Format, MAX_RECORD_BYTES, Options};
 use crate::query::Query;
@@ -37,12 +40,17 @@ enum OperandKind {
     Number,
 }
 
-pub(super) struct Reader<'a>(pub core::slice::Iter<'a, f64>);
+struct Reader<'a>(core::slice::Iter<'a, f64>);
 
 impl Reader<'_> {
     #[inline(never)]
     fn double(&mut self) -> f64 {
-        self.0.next().copied().unwrap_or_default()
+        let Some(&double) = self.0.next() else { panic!("the setup is too short") };
+        double
+    }
+
+    fn finish(&self) {
+        assert!(self.0.as_slice().is_empty(), "the setup is too long");
     }
 
     #[inline(never)]
@@ -81,7 +89,7 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn filter(&mut self) -> Filter {
+    fn filter(&mut self) -> Filter {
         use FilterKind::{All, Compare, Contains, Exists, Not};
         match self.kind(&[All, Not, Exists, Contains, Compare]) {
             All => Filter::All(self.list(Self::filter)),
@@ -119,38 +127,51 @@ impl Reader<'_> {
             },
         }
     }
+
+    /// How JSON text is read, which starts every setup. The other options are left at their defaults.
+    #[inline(never)]
+    fn grammar(&mut self) -> (Options, ExtraOptions) {
+        let options = Options {
+            big_ints: self.kind(&[BigInts::Number, BigInts::BigInt, BigInts::String]),
+            lenient: self.flag(),
+            max_record_bytes: self.count().min(MAX_RECORD_BYTES),
+            max_depth: self.count(),
+            ..Options::default()
+        };
+        (options, ExtraOptions { skip_prose: self.flag(), ..ExtraOptions::default() })
+    }
+
+    fn records(&mut self) -> (Options, ExtraOptions) {
+        let (mut options, mut extra) = self.grammar();
+        extra.sniff = self.flag();
+        extra.error_field = self.flag();
+        options.format = self.kind(&[Format::Auto, Format::Ndjson, Format::Sse, Format::JsonSeq, Format::Json]);
+        options.labelled_html = self.flag();
+        options.positions = self.flag();
+        options.quote_values = self.flag();
+        options.event_fields = self.flag();
+        options.text_payload = self.flag();
+        options.require_end = self.flag();
+        options.events = self.flag().then(|| self.list(Self::bytes));
+        options.end_marker = self.flag().then(|| self.bytes());
+        options.query = self.query();
+        options.query.named_paths = self.list(Self::query);
+        (options, extra)
+    }
 }
 
-pub fn read_options(setup: &[f64]) -> (Options, ExtraOptions) {
+/// The setup of a partial value, or of a log's row.
+pub fn read_grammar(setup: &[f64]) -> (Options, ExtraOptions) {
     let reader = &mut Reader(setup.iter());
-    let big_ints = reader.kind(&[BigInts::Number, BigInts::BigInt, BigInts::String]);
-    let lenient = reader.flag();
-    let max_record_bytes = reader.count().min(MAX_RECORD_BYTES);
-    let max_depth = reader.count();
-    let extra = ExtraOptions {
-        skip_prose: reader.flag(),
-        // The setup of a partial value stops here, and the rest is read as zeros.
-        sniff: reader.flag(),
-        error_field: reader.flag(),
-    };
-    let mut options = Options {
-        big_ints,
-        lenient,
-        max_record_bytes,
-        max_depth,
-        format: reader.kind(&[Format::Auto, Format::Ndjson, Format::Sse, Format::JsonSeq, Format::Json]),
-        labelled_html: reader.flag(),
-        positions: reader.flag(),
-        quote_values: reader.flag(),
-        #[cfg(feature = "std")]
-        verbatim: false,
-        event_fields: reader.flag(),
-        text_payload: reader.flag(),
-        require_end: reader.flag(),
-        events: reader.flag().then(|| reader.list(Reader::bytes)),
-        end_marker: reader.flag().then(|| reader.bytes()),
-        query: reader.query(),
-    };
-    options.query.named_paths = reader.list(Reader::query);
-    (options, extra)
+    let read = reader.grammar();
+    reader.finish();
+    read
+}
+
+/// The setup of a stream of records.
+pub fn read_records(setup: &[f64]) -> (Options, ExtraOptions) {
+    let reader = &mut Reader(setup.iter());
+    let read = reader.records();
+    reader.finish();
+    read
 }
