@@ -2,10 +2,10 @@
 //
 // A folder is one build of the entries, with their common code in chunks, so that they share one wasm instance and one
 // StreamError class. Imports are relative, so a page can load them as they are. The builds differ only in their module
-// format and in what takes the place of js/engine/code/embedded.ts.
+// format and in what takes the place of the embedded cores of js/engine/code.
 
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join, posix } from "node:path";
+import { dirname, join, posix, relative } from "node:path";
 import { transformSync } from "esbuild";
 import { build } from "rolldown";
 import { generated } from "./core/compile.mjs";
@@ -13,6 +13,7 @@ import { buildScriptCore } from "./core/script.mjs";
 import { writeDeclarations } from "./declarations.mjs";
 import { writeEdgeEntries } from "./edge-entries.mjs";
 import { notices } from "./notices.mjs";
+import { patch } from "./patch.mjs";
 import { plainMembers } from "./private-members.mjs";
 import { root } from "./run.mjs";
 
@@ -21,13 +22,16 @@ const dist = join(root, "dist");
 
 const ENTRIES = { index: "index.ts", chat: "chat/index.ts", rpc: "rpc/index.ts", log: "log/index.ts" };
 const WITH_VIEWER = { ...ENTRIES, viewer: "viewer/index.ts" };
-/** Where a bundler leaves the worker's URL as it is, plain "worker.js" could be a script of the application's. */
-const WORKER = "json-sluice-worker";
+/**
+ * The scripts that run in a worker, each by its name at the top of dist. Where a bundler leaves a worker's URL as it is,
+ * plain "worker.js" could be a script of the application's.
+ */
+const WORKERS = { "json-sluice-worker": "log/worker.ts" };
 
 /**
  * @typedef {object} Variant
  * @property {string} folder
- * @property {"embedded" | "slim" | "script"} code The module of js/engine/code that supplies the core.
+ * @property {"embedded" | "slim" | "script"} code What supplies the core: see js/engine/code.
  * @property {"esm" | "cjs"} [format]
  * @property {Record<string, string>} [entries]
  */
@@ -40,29 +44,52 @@ const VARIANTS = [
   { folder: "cjs", code: "embedded", format: "cjs", entries: WITH_VIEWER },
   { folder: "cjs/slim", code: "slim", format: "cjs" },
   // The log entry of every folder starts this one worker, and sends it the compiled wasm.
-  { folder: ".", code: "slim", entries: { [WORKER]: "log/worker.ts" } },
+  { folder: ".", code: "slim", entries: { "json-sluice-worker": WORKERS["json-sluice-worker"] } },
 ];
+
+/**
+ * The path from a variant's folder to a file at the top of dist.
+ * @param {Variant} variant
+ * @param {string} file
+ */
+const pathTo = ({ folder }, file) => (folder === "." ? `./${file}` : posix.relative(folder, file));
 
 /**
  * @param {Variant} variant
  * @returns {import("rolldown").Plugin}
  */
-function variantPlugin({ folder, code }) {
-  /** @param {string} file A file at the top of dist. */
-  const pathTo = (file) => (folder === "." ? `./${file}` : posix.relative(folder, file));
-  return {
-    name: "variant",
-    resolveId(id) {
-      if (id.endsWith("/embedded.js")) return join(js, "engine/code", `${code}.ts`);
-      return id === "json-sluice/core.js" ? { id: pathTo("core.js"), external: true } : undefined;
-    },
-    renderChunk(chunk) {
-      const linked = chunk.replace('URL("./worker.js"', `URL("${pathTo(`${WORKER}.js`)}"`);
+const coreCode = (variant) => ({
+  name: "core-code",
+  resolveId(id) {
+    if (variant.code !== "embedded" && /\/embedded-\w+\.js$/.test(id))
+      return join(js, "engine/code", `${variant.code}.ts`);
+    return id === "json-sluice/core.js" ? { id: pathTo(variant, "core.js"), external: true } : undefined;
+  },
+});
+
+/**
+ * The source names a worker's script by its own path, as `new URL("./worker.js", import.meta.url)`. This names the
+ * built script instead. Any other use of `import.meta.url` fails the build, since it would not hold in dist.
+ * @param {Variant} variant
+ * @returns {import("rolldown").Plugin}
+ */
+const workerAddresses = (variant) => ({
+  name: "worker-addresses",
+  transform: {
+    filter: { id: /\.tsx?$/, code: "import.meta.url" },
+    handler(code, id) {
+      const [address = "", path = ""] = /new URL\("([^"]+)\.js", import\.meta\.url\)/.exec(code) ?? [];
+      const source = relative(js, join(dirname(id), `${path}.ts`));
+      const name = Object.entries(WORKERS).find(([, script]) => script === source)?.[0];
+      if (!name || code.split("import.meta.url").length > 2) {
+        throw new Error(`${id} may use import.meta.url only once, for the address of one of WORKERS.`);
+      }
       // Metro refuses `import.meta`, and the JavaScript core starts no worker.
-      return code === "script" ? linked.replaceAll("import.meta.url", "undefined") : linked;
+      const base = variant.code === "script" ? "undefined" : "import.meta.url";
+      return code.replace(address, `new URL("${pathTo(variant, `${name}.js`)}", ${base})`);
     },
-  };
-}
+  },
+});
 
 /** @type {import("rolldown").Plugin} */
 const cssAsText = {
@@ -81,7 +108,10 @@ const cssAsText = {
  */
 const withoutFflateProbe = {
   name: "without-fflate-probe",
-  transform: (code, id) => (id.includes("/fflate/") ? code.replace("td.decode(et, { stream: true });", "") : undefined),
+  transform: {
+    filter: { id: /\/fflate\// },
+    handler: (code) => patch(code, "td.decode(et, { stream: true });", "", "fflate"),
+  },
 };
 
 /** @param {Variant} variant */
@@ -94,7 +124,7 @@ function bundle(variant) {
     platform: format === "cjs" ? "node" : "neutral",
     resolve: { mainFields: ["module", "main"] },
     transform: { target: "es2022" },
-    plugins: [variantPlugin(variant), cssAsText, withoutFflateProbe, plainMembers],
+    plugins: [coreCode(variant), workerAddresses(variant), cssAsText, withoutFflateProbe, plainMembers],
     makeAbsoluteExternalsRelative: false,
     onLog: (level, log, handle) => handle(level === "warn" ? "error" : level, log),
     output: {
@@ -104,6 +134,9 @@ function bundle(variant) {
       minifyInternalExports: false,
       // Editors read the documentation from the types.
       comments: { jsdoc: false },
+      // A page without a bundler downloads these files as they are. Lines, functions and classes stay as they were
+      // named, so that a stack trace can be read.
+      minify: { compress: true, mangle: { toplevel: false }, codegen: { removeWhitespace: false } },
     },
   });
 }

@@ -1,5 +1,7 @@
-// Bundles code as an application would.
+// Takes the package as an application would: through a bundler, or file by file.
 
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { build } from "esbuild";
 import { root } from "./run.mjs";
 
@@ -18,4 +20,26 @@ export async function bundleFromDist(contents) {
     write: false,
   });
   return outputFiles.map(({ text }) => text).join("");
+}
+
+/**
+ * The text of each file that a browser downloads before it can run `file`: that file, and its static imports.
+ * @param {string} file
+ */
+export async function servedFiles(file) {
+  const { metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: [file],
+    bundle: true,
+    format: "esm",
+    metafile: true,
+    write: false,
+  });
+  const paths = new Set([file]);
+  for (const path of paths) {
+    for (const { path: imported, kind } of metafile.inputs[path]?.imports ?? []) {
+      if (kind === "import-statement") paths.add(imported);
+    }
+  }
+  return [...paths].map((path) => readFileSync(join(root, path), "utf8"));
 }

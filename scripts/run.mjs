@@ -25,9 +25,10 @@ export function run(program, args, env = process.env) {
  * What a program prints, or `undefined` if it is missing or fails.
  * @param {string} program
  * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} [env]
  */
-export function output(program, args) {
-  const { status, stdout } = spawnSync(program, args, { cwd: root, encoding: "utf8" });
+export function output(program, args, env = process.env) {
+  const { status, stdout } = spawnSync(program, args, { cwd: root, env, encoding: "utf8" });
   return status === 0 ? stdout.trim() : undefined;
 }
 

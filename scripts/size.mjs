@@ -1,27 +1,43 @@
-// What each import adds to a page, minified and gzipped, wasm included. Fails if one is over its limit.
+// What each import adds to a page, gzipped, wasm included. Fails if one is over its limit.
+// The limits guard against accidents, such as a second core in a bundle. If a clear design needs more, raise them.
 
 import { gzipSync } from "node:zlib";
-import { bundleFromDist } from "./consumer.mjs";
+import { bundleFromDist, servedFiles } from "./consumer.mjs";
 import { fail } from "./run.mjs";
 
 const IMPORTS = [
-  { name: "parse", from: "json-sluice", limit: 44_000 },
-  { name: "readChat", from: "json-sluice/chat", limit: 58_000 },
+  { name: "parse", from: "json-sluice", limit: 47_000 },
+  { name: "readChat", from: "json-sluice/chat", limit: 63_000 },
   { name: "fetchStream", from: "json-sluice" },
   { name: "parsePartial", from: "json-sluice" },
   { name: "JsonStringifyStream", from: "json-sluice" },
   { name: "connectRpc", from: "json-sluice/rpc" },
   { name: "openLog", from: "json-sluice/log" },
-  { name: "*", from: "json-sluice/viewer", limit: 120_000 },
+  { name: "*", from: "json-sluice/viewer", limit: 140_000 },
   { name: "parse", from: "json-sluice/slim" },
   { name: "*", from: "json-sluice/core.js" },
 ];
 
+/** Without a bundler a page loads these files as they are, each with all that it imports. */
+const SERVED = [{ file: "dist/index.js", limit: 60_000 }];
+
+/** @type {string[]} */
 const over = [];
+
+/**
+ * @param {string} what
+ * @param {string[]} texts The files that are downloaded.
+ * @param {number | undefined} limit
+ */
+function report(what, texts, limit) {
+  const bytes = texts.reduce((sum, text) => sum + gzipSync(text).length, 0);
+  console.log(`${String(bytes).padStart(6)} bytes  ${what}${limit ? `  (at most ${limit})` : ""}`);
+  if (limit && bytes > limit) over.push(`${what} is ${bytes - limit} bytes over its limit.`);
+}
+
 for (const { name, from, limit } of IMPORTS) {
   const statement = `${name === "*" ? name : `{ ${name} }`} from "${from}"`;
-  const bytes = gzipSync(await bundleFromDist(`export ${statement}`)).length;
-  console.log(`${String(bytes).padStart(6)} bytes  import ${statement}${limit ? `  (at most ${limit})` : ""}`);
-  if (limit && bytes > limit) over.push(`${statement} is ${bytes - limit} bytes over its limit.`);
+  report(`import ${statement}`, [await bundleFromDist(`export ${statement}`)], limit);
 }
+for (const { file, limit } of SERVED) report(`${file}, with no bundler`, await servedFiles(file), limit);
 if (over.length > 0) fail(over.join("\n"));

@@ -1,7 +1,7 @@
 // How the operations of `src/bindings/log.rs` are called: inputs go into the core's buffers, and outputs are copied out.
 
 import { DEFAULT_MAX_DEPTH, SEPARATOR } from "../generated/shared.js";
-import { fullCore } from "./code/embedded.js";
+import { fullCore } from "./code/embedded-full.js";
 import { Engine } from "./engine.js";
 import type { Core, Exports } from "./wasm/core.js";
 

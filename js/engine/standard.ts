@@ -1,7 +1,7 @@
 // The engine of every entry but the log's. It has a file of its own, so that a bundle without it leaves out its wasm.
 
 import { Layout } from "../generated/shared.js";
-import { smallCore } from "./code/embedded.js";
+import { smallCore } from "./code/embedded-small.js";
 import { Engine } from "./engine.js";
 
 export const standardEngine = /* @__PURE__ */ new Engine(smallCore);

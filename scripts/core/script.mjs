@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { transformSync } from "esbuild";
+import { patch } from "../patch.mjs";
 import { root, runInstalled } from "../run.mjs";
 import { buildOnce, compile, generated, staging } from "./compile.mjs";
 
@@ -29,8 +30,9 @@ function keepOwnExports(wasm) {
  * @param {string} module
  */
 function asFactory(module) {
-  const body = module.replace(/^export var .*$/gm, "");
-  return `export function instantiate() {\n${body}\nreturn retasmFunc;\n}`;
+  const withoutExports = patch(module, /^export var .*$/gm, "", "The output of wasm2js");
+  const body = patch(withoutExports, "var retasmFunc =", "var instance =", "The output of wasm2js");
+  return `export function instantiate() {\n${body}\nreturn instance;\n}`;
 }
 
 export function buildScriptCore() {

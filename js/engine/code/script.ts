@@ -1,4 +1,4 @@
-// Takes the place of embedded.ts in React Native, whose engine has no WebAssembly.
+// Takes the place of the embedded cores in React Native, whose engine has no WebAssembly.
 
 import { instantiate } from "json-sluice/core.js";
 import type { CoreCode } from "../wasm/load.js";

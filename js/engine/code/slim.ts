@@ -1,4 +1,4 @@
-// Takes the place of embedded.ts in `json-sluice/slim`, which carries no core.
+// Takes the place of the embedded cores in `json-sluice/slim`, which carries no core.
 
 import { StreamError } from "../../errors.js";
 import type { CoreCode } from "../wasm/load.js";
