@@ -1,6 +1,7 @@
 // Short text for counts, sizes and values. However large a value is, only a little of it is looked at.
 
 const PREVIEW_CHARACTERS = 400;
+const TITLE_NAMES = 5;
 const BYTE_UNITS = ["B", "kB", "MB", "GB", "TB"];
 
 export const isContainer = (value: unknown): value is Record<string, unknown> =>
@@ -11,6 +12,12 @@ export const digits = (amount: number): string => amount.toLocaleString("en");
 /** "1 row", "2,048 rows". */
 export const counted = (amount: number, noun: string, plural = `${noun}s`): string =>
   `${digits(amount)} ${amount === 1 ? noun : plural}`;
+
+/** "a.log, b.log, c.log and 4 more". */
+export function titleOf(names: readonly string[]): string {
+  const listed = names.slice(0, TITLE_NAMES).join(", ");
+  return names.length > TITLE_NAMES ? `${listed} and ${digits(names.length - TITLE_NAMES)} more` : listed;
+}
 
 export function formatBytes(bytes: number): string {
   const power = Math.min(BYTE_UNITS.length - 1, Math.floor(Math.log10(bytes || 1) / 3));

@@ -20,6 +20,10 @@ export interface Filter {
   query: string;
   range?: Range | undefined;
   chips: readonly Chip[];
+  /** The `query` of the chosen pattern. */
+  pattern?: string | undefined;
+  /** How many rows are shown before and after each match. */
+  context?: number | undefined;
 }
 
 /** Names a row: the byte at which it starts, and the index of its source if there are several. */
@@ -30,11 +34,13 @@ export interface RowKey {
 
 /** What the user is looking at, as plain data to store and to give to `open`. */
 export interface ViewState extends Filter {
+  /** Absent in version 1, which has no `pattern`, `context` or `layout.levels`. */
+  version?: number | undefined;
   /** Dotted fields. */
   columns: readonly string[];
   row?: RowKey | undefined;
   /** What overrides the layout that is found. */
-  layout: Layout;
+  layout: Layout & { levels?: Readonly<Record<string, Level>> | undefined };
 }
 
 export interface OpenOptions {

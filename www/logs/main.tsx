@@ -3,6 +3,7 @@
 import "json-sluice/viewer";
 import type { JsonLogViewer, ViewerEventMap } from "json-sluice/viewer";
 import { type ReactNode, type Ref, useEffect, useEffectEvent, useRef, useState } from "react";
+import { ADDRESS_MILLISECONDS } from "../../js/viewer/link.js";
 import { Intro, mountPage } from "../shared/page.js";
 import { type Link, otherOrigins, readLink, type Target, writeLink } from "./link.js";
 import { Opener } from "./opener.js";
@@ -22,8 +23,6 @@ declare module "react" {
   }
 }
 
-/** Browsers limit how often the address may change, and a held key changes the row faster. */
-const ADDRESS_MILLISECONDS = 150;
 const COPIED_MILLISECONDS = 2000;
 
 /** The history entry remembers what the visitor has agreed to fetch, so that a reload does not ask again. */

@@ -30,6 +30,16 @@ test("a link of version 1 is read, and written", () => {
   expect(writeLink(link)).toBe(VERSION_1);
 });
 
+test("a link is of version 2 if it has a pattern, context or levels", () => {
+  const fragment = "#v=2&src=%2Fa.log&pattern=%40pattern%3A%22order+*%22&context=3&levels=0%3Ddebug%2C+1%3Dinfo";
+  const view = { pattern: '@pattern:"order *"', context: 3, layout: { levels: { 0: "debug", 1: "info" } } };
+  const target = { urls: ["/a.log"], isLive: false };
+  expect(readLink(fragment)).toMatchObject({ target, view });
+  expect(writeLink({ target, view })).toBe(fragment);
+  for (const [name, value] of Object.entries(view))
+    expect(writeLink({ target, view: { [name]: value } })).toMatch(/^#v=2/);
+});
+
 test.each([
   ["#v=1&demo=sample-10", { sampleMegabytes: 10 }],
   ["#v=1&demo=stream", { isDemoStream: true }],
@@ -38,7 +48,9 @@ test.each([
 ])("the fragment %s opens %j", (fragment, target) => expect(readLink(fragment)?.target).toEqual(target));
 
 test.each([
-  ["#v=2&src=/a.log", "newer version"],
+  ["#v=3&src=/a.log", "newer version"],
+  ["#v=2&src=/a.log&context=many", "its context"],
+  ["#v=2&src=/a.log&levels=0%3Dquiet", "its list of levels"],
   ["#v=1", "its source"],
   ["#v=1&src=http://", "its address"],
   ["#v=1&src=/a.log&from=2026-05-01T22:00:00Z", "its time range"],
