@@ -1,5 +1,5 @@
 export { init } from "./engine/index.js";
-export { StreamError, type StreamErrorCode, type StreamErrorDetails } from "./errors.js";
+export { StreamError, type StreamErrorCode, type StreamErrorData, type StreamErrorDetails } from "./errors.js";
 export { fetchStream } from "./fetch/fetch-stream.js";
 export type { FetchOptions, ReconnectOptions, RequestSettings, Retry, StreamUrl } from "./fetch/options.js";
 export type { PathItem, Picked } from "./options/emitted.js";

@@ -1,21 +1,8 @@
 import { warmUp } from "./engine/index.js";
 import { standardEngine } from "./engine/standard.js";
 import { checkOptions, parseRules } from "./options/check.js";
-import type {
-  Batch,
-  Batched,
-  BatchedWithMeta,
-  Emitted,
-  FromPaths,
-  FromPick,
-  FromText,
-  PathItem,
-  Picked,
-  Plain,
-  Shaped,
-  WithMeta,
-} from "./options/emitted.js";
-import type { Chunk, Meta, ParseOptions, Paths } from "./options/types.js";
+import type { Form, ReaderConstructor } from "./options/overloads.js";
+import type { Chunk, ParseOptions } from "./options/types.js";
 import { RecordDecoder } from "./records/decoder.js";
 import { Pump } from "./stream/pump.js";
 import { WritableSource } from "./stream/writable.js";
@@ -23,26 +10,17 @@ import { WritableSource } from "./stream/writable.js";
 /** Chunks in, values out, for `pipeThrough`. */
 export interface JsonParseStream<T = unknown> extends TransformStream<Chunk, T> {}
 
-export interface JsonParseStreamConstructor {
-  new <const P extends Paths, M extends boolean = false, B extends boolean = false>(
-    options: ParseOptions & FromPaths<P, M, B>,
-  ): JsonParseStream<Batch<PathItem<P, M>, B>>;
-  new <M extends boolean = false, B extends boolean = false>(
-    options: ParseOptions & FromText<M, B>,
-  ): JsonParseStream<Shaped<string, M, B>>;
-  new <T = unknown, const K extends string = string, M extends boolean = false, B extends boolean = false>(
-    options: ParseOptions & FromPick<K, M, B>,
-  ): JsonParseStream<Shaped<Picked<T, K>, M, B>>;
-  new <T = unknown>(options?: ParseOptions<T> & Plain): JsonParseStream<T>;
-  new <T = unknown>(options: ParseOptions<T> & WithMeta): JsonParseStream<Meta<T>>;
-  new <T = unknown>(options: ParseOptions<T> & Batched): JsonParseStream<T[]>;
-  new <T = unknown>(options: ParseOptions<T> & BatchedWithMeta): JsonParseStream<Meta<T>[]>;
-  new <T = unknown>(options?: ParseOptions<T>): JsonParseStream<Emitted<T>>;
+interface PipeForm extends Form {
+  leading: [];
+  omitted: never;
+  result: JsonParseStream<this["emitted"]>;
 }
+
+export interface JsonParseStreamConstructor extends ReaderConstructor<PipeForm> {}
 
 // A native TransformStream drops its queue when it errors, and browsers do not tell it of a cancellation. Here the
 // readable side pulls only when its queue is empty, so an error comes after every value before it.
-export const JsonParseStream: JsonParseStreamConstructor = class JsonParseStream {
+export const JsonParseStream = class JsonParseStream {
   readonly readable: ReadableStream<never>;
   readonly writable: WritableStream<Chunk>;
 
@@ -92,4 +70,4 @@ export const JsonParseStream: JsonParseStreamConstructor = class JsonParseStream
     );
     this.writable = input.writable;
   }
-};
+} as JsonParseStreamConstructor;

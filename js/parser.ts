@@ -2,21 +2,8 @@ import { throwIfAborted } from "./abort.js";
 import { standardEngine } from "./engine/standard.js";
 import { Latch } from "./latch.js";
 import { checkOptions, parseRules } from "./options/check.js";
-import type {
-  Batch,
-  Batched,
-  BatchedWithMeta,
-  Emitted,
-  FromPaths,
-  FromPick,
-  FromText,
-  PathItem,
-  Picked,
-  Plain,
-  Shaped,
-  WithMeta,
-} from "./options/emitted.js";
-import type { Chunk, Meta, ParseOptions, Paths } from "./options/types.js";
+import type { Form, ReaderConstructor } from "./options/overloads.js";
+import type { Chunk, ParseOptions } from "./options/types.js";
 import { RecordDecoder } from "./records/decoder.js";
 
 /** A parser is handed its chunks and never waits, so it has no `idleTimeout` or `yieldEvery`. */
@@ -32,27 +19,15 @@ export interface Parser {
   close(): void;
 }
 
-export interface ParserConstructor {
-  new <const P extends Paths, M extends boolean = false, B extends boolean = false>(
-    onValue: (value: Batch<PathItem<P, M>, B>) => void,
-    options: ParserOptions & FromPaths<P, M, B>,
-  ): Parser;
-  new <M extends boolean = false, B extends boolean = false>(
-    onValue: (value: Shaped<string, M, B>) => void,
-    options: ParserOptions & FromText<M, B>,
-  ): Parser;
-  new <T = unknown, const K extends string = string, M extends boolean = false, B extends boolean = false>(
-    onValue: (value: Shaped<Picked<T, K>, M, B>) => void,
-    options: ParserOptions & FromPick<K, M, B>,
-  ): Parser;
-  new <T = unknown>(onValue: (value: T) => void, options?: ParserOptions<T> & Plain): Parser;
-  new <T = unknown>(onValue: (value: Meta<T>) => void, options: ParserOptions<T> & WithMeta): Parser;
-  new <T = unknown>(onValue: (values: T[]) => void, options: ParserOptions<T> & Batched): Parser;
-  new <T = unknown>(onValue: (values: Meta<T>[]) => void, options: ParserOptions<T> & BatchedWithMeta): Parser;
-  new <T = unknown>(onValue: (value: Emitted<T>) => void, options?: ParserOptions<T>): Parser;
+interface ParserForm extends Form {
+  leading: [onValue: (value: this["emitted"]) => void];
+  omitted: "idleTimeout" | "yieldEvery";
+  result: Parser;
 }
 
-export const Parser: ParserConstructor = class Parser {
+export interface ParserConstructor extends ReaderConstructor<ParserForm> {}
+
+export const Parser = class Parser {
   readonly #onValue: (value: never) => void;
   readonly #decoder: RecordDecoder;
   readonly #signal: AbortSignal | undefined;
@@ -106,4 +81,4 @@ export const Parser: ParserConstructor = class Parser {
       }
     }
   }
-};
+} as ParserConstructor;

@@ -53,6 +53,8 @@ export interface RecordsPlan extends Grammar, Query {
   positions?: boolean;
   /** Give each `Located` the start of its text. */
   quoteValues?: boolean;
+  /** The host gives each string text of its own. The core is not told. */
+  copyStrings?: boolean;
   /** SSE: read event names, ids and retry times. */
   eventFields?: boolean;
   /** SSE: a field named `error` is the data of an event named `error`. */

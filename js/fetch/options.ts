@@ -13,6 +13,7 @@ import {
 import { planOf } from "../options/plan.js";
 import { queriesOf } from "../options/queries.js";
 import type { ParseOptions } from "../options/types.js";
+import { isUrl } from "../stream/request.js";
 
 type Awaitable<T> = T | PromiseLike<T>;
 
@@ -85,8 +86,8 @@ export function isStreamBody(body: unknown): boolean {
 }
 
 export function checkFetchOptions(url: unknown, options: FetchOptions): void {
-  if (!isString(url) && typeof url !== "function" && !(isObject(url) && isString(url.href))) {
-    throw new TypeError("The url must be a string, a URL or a function. For a Request, use parse(fetch(request)).");
+  if (!isString(url) && typeof url !== "function" && !isUrl(url)) {
+    throw new TypeError("The url must be a string, a URL or a function. For a Request, use parse(request).");
   }
   checkOptions(options, fetchRules());
   // This finds a bad `path`, `where` or `pick` now, as `parse` does.

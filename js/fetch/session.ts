@@ -8,7 +8,7 @@ import { standardEngine } from "../engine/standard.js";
 import type { StreamError } from "../errors.js";
 import type { Chunk, Format, Progress } from "../options/types.js";
 import { type OpenSource, Pump, type Receiver } from "../stream/pump.js";
-import { openResponse } from "../stream/response.js";
+import { openFetch } from "../stream/request.js";
 import { progress } from "../stream/stage.js";
 import { Attempt } from "./attempt.js";
 import { isTransient, sleep } from "./backoff.js";
@@ -111,22 +111,13 @@ export class Session {
   }
 
   #send(url: string, init: Prepared, receiver: Receiver<Chunk>): OpenSource {
-    const request = new AbortController();
-    const respond = async (): Promise<Response> => {
-      const response = await (this.#options.fetch ?? fetch)(url, { ...init, signal: request.signal });
-      if (!request.signal.aborted) this.#status = response.status;
+    const source = openFetch(async (signal) => {
+      const response = await (this.#options.fetch ?? fetch)(url, { ...init, signal });
+      if (!signal.aborted) this.#status = response.status;
       return response;
-    };
-    const source = openResponse(respond(), receiver);
+    }, receiver);
     warmUp(standardEngine);
-    return {
-      ...source,
-      cancel: (reason) => {
-        source.cancel(reason);
-        // Cancelling a body closes its connection. Before there is a body, only an abort does.
-        if (this.#status === 0) request.abort();
-      },
-    };
+    return source;
   }
 
   #learnFrom({ decoder }: Attempt): void {

@@ -6,7 +6,7 @@ import type { Batch } from "./tasks.js";
 export type Request = Batch | { cancel: number };
 
 /** Posting an Error keeps only its message, and Headers cannot be posted at all. */
-type PostedStreamError = Omit<StreamError, "headers" | "name"> & { headers: [string, string][] | undefined };
+type PostedStreamError = Omit<StreamError, "headers" | "name" | "toJSON"> & { headers: [string, string][] | undefined };
 
 export type PostedError = { thrown: unknown } | { streamError: PostedStreamError };
 

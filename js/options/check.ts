@@ -55,6 +55,7 @@ export const parseRules = (): Rules<ParseOptions> => ({
   schema: SCHEMA,
   meta: BOOLEAN,
   batch: BOOLEAN,
+  copyStrings: BOOLEAN,
   onError: FUNCTION,
   payload: oneOf(["json", "text"]),
   events: STRINGS,

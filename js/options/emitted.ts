@@ -1,10 +1,6 @@
-// The type of what a reader of records emits, which follows from its options.
-//
-// TypeScript infers either all of a call's type arguments or none. So there are two families of overloads: one infers
-// everything from `paths`, `payload` or `pick`, and one lets the caller name `T` and has an overload for each way of
-// setting `meta` and `batch`.
+// The type of what a reader of records emits, for each kind of options. overloads.ts puts them in order.
 
-import type { Meta, Schema } from "./types.js";
+import type { Meta, PathOptions, Paths, Schema } from "./types.js";
 
 export type Plain = { meta?: false | undefined; batch?: false | undefined };
 export type WithMeta = { meta: true; batch?: false | undefined };
@@ -44,11 +40,61 @@ type ValueOfEntry<Entry> = Entry extends { schema: Schema<infer T> }
     ? Picked<unknown, K>
     : unknown;
 
-/** What `paths` emits: a union with a member for each entry of `P`. With `meta`, `M` is `true`. */
-export type PathItem<P, M = false> = {
-  [Name in keyof P]: {
+/** What `paths` emits, where `Values` has the type of each entry's values. With `meta`, `M` is `true`. */
+export type NamedItem<Values, M = false> = {
+  [Name in keyof Values]-?: {
     name: `${Name & (string | number)}`;
     /** The keys and indexes that lead to the value. */
     path: (string | number)[];
-  } & (M extends true ? Meta<ValueOfEntry<P[Name]>> : { value: ValueOfEntry<P[Name]> });
-}[keyof P];
+  } & (M extends true ? Meta<Values[Name]> : { value: Values[Name] });
+}[keyof Values];
+
+/** What `paths` emits: a union with a member for each entry of `P`. With `meta`, `M` is `true`. */
+export type PathItem<P, M = false> = NamedItem<{ [Name in keyof P]: ValueOfEntry<P[Name]> }, M>;
+
+type IsPathEntry<Entry> = Entry extends `$${string}`
+  ? true
+  : Entry extends { path: string }
+    ? keyof Entry extends keyof PathOptions
+      ? true
+      : false
+    : false;
+
+/** Whether `T` gives a type for each name. `typeof paths` does not, nor do `unknown` and an index signature. */
+type IsByName<T> = [keyof T] extends [never]
+  ? false
+  : string extends keyof T
+    ? false
+    : [T] extends [Paths]
+      ? true extends IsPathEntry<T[keyof T]>
+        ? false
+        : true
+      : true;
+
+/** `paths` with an entry for each key of `T`. `Extract` keeps TypeScript from inferring a `T` from the entries. */
+export type ByName<T> = {
+  paths: IsByName<T> extends true ? Record<Extract<keyof T, PropertyKey>, Paths[string]> : never;
+};
+
+type AnyItem = { name: string; path: (string | number)[]; value: unknown };
+type Fits<T> = AnyItem extends T ? true : false;
+
+/** Whether each member of the union `T` could be an item of `paths`. */
+type IsItem<T> = T extends unknown
+  ? keyof T extends keyof AnyItem
+    ? T extends { name?: string; path?: readonly unknown[]; value?: unknown }
+      ? true
+      : Fits<T>
+    : string extends keyof T
+      ? Fits<T>
+      : false
+  : never;
+
+/**
+ * Takes the type `Paths` itself, which is in every `ParseOptions` that a caller passes along, but no object that names an
+ * entry. TypeScript refuses an object that has members and shares none with a type of optional ones, and shows this key.
+ */
+type NoEntries = { "With paths, give a type for each name, as in <{ row: Row }>"?: unknown };
+
+/** With `paths`, a `T` that stands for what is emitted must describe `{ name, path, value }`. */
+export type Typed<T> = { paths?: NoEntries | (false extends IsItem<T> ? never : Paths) | undefined };

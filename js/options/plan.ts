@@ -15,6 +15,7 @@ export function planOf(options: ParseOptions): RecordsPlan {
     eventFields: meta,
     textPayload: options.payload === "text",
     requireEnd,
+    copyStrings: options.copyStrings,
     events: events && [...events],
     endMarker: endMarker ?? undefined,
   };

@@ -4,8 +4,10 @@ import type { StreamError } from "../errors.js";
 
 export type { Chunk, Format };
 
-/** `null` is the body of a response that has none, and holds no values. */
+/** A `URL` or a `Request` is fetched, and a string is text. `null`, the body of a response that has none, is empty. */
 export type Source =
+  | URL
+  | Request
   | Response
   | PromiseLike<Response>
   | Blob
@@ -125,6 +127,8 @@ export interface ParseOptions<T = unknown> extends GrammarOptions, SourceOptions
   meta?: boolean | undefined;
   /** Emit non-empty arrays of the values at hand. */
   batch?: boolean | undefined;
+  /** Give each string text of its own, so that a value that is kept pins nothing else. It costs some speed. */
+  copyStrings?: boolean | undefined;
   /** Called for each bad record, which is then skipped. Without it the first bad record ends the stream. */
   onError?: ((error: StreamError) => void) | undefined;
   /** SSE: `"text"` emits each event's data as a string. */

@@ -6,7 +6,7 @@ import { planOf } from "../options/plan.js";
 import type { Chunk, Format, ParseOptions } from "../options/types.js";
 import { DEFAULT_YIELD_EVERY } from "../stream/pacer.js";
 import { type Label, progress, type Stage } from "../stream/stage.js";
-import { formatOfContentType, isHtml } from "./content-type.js";
+import { labelPlan } from "./content-type.js";
 
 /** A batch joins the slices of a large chunk up to this size, so that one huge chunk is not all in memory at once. */
 const MAX_BATCH_BYTES = 4 * 2 ** 20;
@@ -42,6 +42,10 @@ export class PlainDecoder implements Stage<Chunk, unknown> {
     this.#reader = new RecordReader(engine, { ...planOf(options), ...plan });
   }
 
+  get plan(): RecordsPlan {
+    return this.#reader.plan;
+  }
+
   get isFinished(): boolean {
     return this.#reader.isOver && this.#queue.length === 0;
   }
@@ -69,12 +73,9 @@ export class PlainDecoder implements Stage<Chunk, unknown> {
     return this.#reader.retry;
   }
 
-  label({ contentType, total }: Label): void {
-    const { plan } = this.#reader;
-    this.#total = total;
-    // Text payloads are SSE's, whatever the label says: any other format would give objects where strings are due.
-    if (plan.format === "auto" && !plan.textPayload) plan.format = formatOfContentType(contentType);
-    plan.labelledHtml = isHtml(contentType);
+  label(label: Label): void {
+    this.#total = label.total;
+    labelPlan(this.plan, label);
   }
 
   feed(chunk: Chunk): void {

@@ -21,10 +21,13 @@ export class Throttle {
     this.#bytes += bytes;
   }
 
-  /** Whether to make a state now that would copy `cost` members. If not, ask again after more input or a `wake`. */
-  allows(cost: number): boolean {
+  /**
+   * Whether to make a state now that would copy `cost` members. If not, ask again after more input or a `wake`, which
+   * comes within `patience` milliseconds.
+   */
+  allows(cost: number, patience = FRAME_MS): boolean {
     // While input keeps coming in microtasks, the timer gets no turn.
-    const isLate = this.#isOverdue || (this.#timer !== undefined && performance.now() - this.#heldSince >= FRAME_MS);
+    const isLate = this.#isOverdue || (this.#timer !== undefined && performance.now() - this.#heldSince >= patience);
     if (cost <= FREE_COST + this.#bytes || isLate) {
       this.reset();
       return true;
@@ -34,7 +37,7 @@ export class Throttle {
       this.#timer = setTimeout(() => {
         this.#isOverdue = true;
         this.wake?.();
-      }, FRAME_MS);
+      }, patience);
     }
     return false;
   }

@@ -91,7 +91,7 @@ impl Filter {
 
 impl Subject<'_> {
     /// Where `field` of `object` starts. The longest key that leads to it wins, and the last of duplicates.
-    fn find(&mut self, object: Node, field: &[u16]) -> Option<usize> {
+    pub(crate) fn find(&mut self, object: Node, field: &[u16]) -> Option<usize> {
         let mut shorter_than = usize::MAX;
         loop {
             let mut best: Option<(usize, Node, Remainder)> = None;

@@ -1,7 +1,7 @@
 // The words of `http` and `network` errors.
 
 import { inspect } from "node:util";
-import { fetchStream, parse } from "json-sluice";
+import { fetchStream, parse, StreamError } from "json-sluice";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { readHttpError } from "../../../js/stream/response.ts";
 import { printableUrl } from "../../../js/stream/secrets.ts";
@@ -123,5 +123,57 @@ describe("a URL's secrets", () => {
     ['/a.log?name=a (b) "c"&sig=1', "/a.log"],
   ])("%s is printed as %s", (url, printed) => {
     expect(printableUrl(url)).toBe(printed);
+  });
+});
+
+describe("an error as plain data", () => {
+  const issue = { message: "No", code: "custom", path: [{ key: "a" }, 0], check() {} };
+  const schema = { "~standard": { validate: () => ({ issues: [issue] }) } };
+  const refused = new TypeError("fetch failed", { cause: new Error("refused") });
+  const headers = { "retry-after": "3", "set-cookie": "secret=1" };
+
+  describe.each([
+    ["postMessage", (error) => structuredClone(error.toJSON())],
+    ["JSON", (error) => JSON.parse(JSON.stringify(error))],
+  ])("through %s", (_, send) => {
+    async function sent(values) {
+      const error = await errorOf(values);
+      const copy = StreamError.from(send(error));
+      expect(copy).toBeInstanceOf(StreamError);
+      expect([copy.code, copy.message, Object.keys(copy).sort()]).toEqual([
+        error.code,
+        error.message,
+        Object.keys(error).sort(),
+      ]);
+      return copy;
+    }
+
+    test("keeps a record's place and text", async () => {
+      expect(await sent(parse("1\n{x\n"))).toMatchObject({ line: 2, offset: 2, raw: "{x" });
+    });
+
+    test("keeps a response's status, body and headers, but for cookies", async () => {
+      const error = await sent(parse(new Response('{"error":"Slow"}', { status: 429, headers })));
+      expect(error).toMatchObject({ status: 429, body: { error: "Slow" } });
+      expect([error.headers.get("Retry-After"), error.headers.get("set-cookie")]).toEqual(["3", null]);
+    });
+
+    test("keeps issues that hold functions", async () => {
+      expect((await sent(parse("1", { schema }))).issues).toEqual([{ message: "No", code: "custom", path: ["a", 0] }]);
+    });
+
+    test("keeps a cause's name and words", async () => {
+      const { cause } = await sent(parse(Promise.reject(refused)));
+      expect([cause instanceof Error, cause.name, cause.message]).toEqual([true, "TypeError", "fetch failed"]);
+    });
+
+    test("keeps a cause that is a StreamError", () => {
+      const error = new StreamError("network", "Outer", { cause: new StreamError("timeout", "Inner") });
+      expect(StreamError.from(send(error)).cause).toEqual(new StreamError("timeout", "Inner"));
+    });
+  });
+
+  test("says what to post, if the error itself was posted", () => {
+    expect(() => StreamError.from(structuredClone(new StreamError("http", "No")))).toThrow(/toJSON/);
   });
 });

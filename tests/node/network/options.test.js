@@ -59,7 +59,7 @@ describe("fetchStream", () => {
   });
 
   test("a Request, and a signal inside request, are refused with the cure", async () => {
-    expect(() => fetchStream(new Request(ADDRESS))).toThrow("parse(fetch(request))");
+    expect(() => fetchStream(new Request(ADDRESS))).toThrow("parse(request)");
     const request = { signal: new AbortController().signal };
     await expect(fetchStream(ADDRESS, { request, fetch: answering("") }).next()).rejects.toThrow("signal option");
   });
