@@ -35,6 +35,7 @@ pub mod record;
 mod released;
 #[doc(hidden)]
 pub mod tape;
+mod time;
 #[cfg(feature = "web")]
 pub mod web;
 

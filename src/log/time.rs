@@ -1,6 +1,8 @@
-//! A time, from however a logger writes it. What is finer than a millisecond is cut off, never rounded up.
+//! A time, from however a logger writes it.
 
 use crate::json::peek;
+use crate::json::simd::window;
+use crate::time::{DAY, Text, days_since_1970};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Time {
@@ -11,21 +13,104 @@ pub struct Time {
 }
 
 const MONTHS: &[u8] = b"JanFebMarAprMayJunJulAugSepOctNovDec";
+const WEEKDAYS: &[u8] = b"MonTueWedThuFriSatSun";
+const HOUR: i64 = 3_600_000;
+
+/// The names of zones, with their hours ahead of UTC. One that several zones share counts as no zone.
+#[rustfmt::skip]
+const ZONES: &[(&str, Option<i8>)] = &[
+    ("UTC", Some(0)), ("GMT", Some(0)), ("WET", Some(0)), ("WEST", Some(1)), ("CET", Some(1)), ("CEST", Some(2)),
+    ("EET", Some(2)), ("EEST", Some(3)), ("MSK", Some(3)), ("HKT", Some(8)), ("JST", Some(9)), ("KST", Some(9)),
+    ("AEST", Some(10)), ("AEDT", Some(11)), ("NZST", Some(12)), ("NZDT", Some(13)), ("EDT", Some(-4)), ("EST", Some(-5)),
+    ("CDT", Some(-5)), ("MDT", Some(-6)), ("MST", Some(-7)), ("PDT", Some(-7)), ("PST", Some(-8)),
+    ("BST", None), ("CST", None), ("IST", None),
+];
+
+/// A time that stands in a line of text.
+#[allow(dead_code)]
+pub(crate) struct Stamp {
+    /// None if it lacks its year or its date, which are never guessed.
+    pub time: Option<Time>,
+    pub end: usize,
+}
 
 impl Time {
     /// Reads ISO 8601, the common log format (`26/Dec/2026:08:44:46 +0000`), or a count since 1970.
-    pub fn read(text: &[u8]) -> Option<Self> {
-        let mut text = Text { bytes: text, at: 0 };
-        let days = match (peek(text.bytes, 2), peek(text.bytes, 4)) {
-            (b'/', _) => text.common_log_date()?,
-            (_, separator @ (b'-' | b'/')) => text.iso_date(separator)?,
-            _ => return read_count(text.bytes).map(|milliseconds| Self { milliseconds, is_local: false }),
+    pub fn read(bytes: &[u8]) -> Option<Self> {
+        let mut text = Text { bytes, at: 0 };
+        let days = match (peek(bytes, 2), peek(bytes, 4)) {
+            (b'/', _) => day_first_date(&mut text)?,
+            (_, separator @ (b'-' | b'/')) => text.date(separator)?,
+            _ => return read_count(bytes).map(|milliseconds| Self { milliseconds, is_local: false }),
         };
         let clock = if text.take(b'T') || text.take(b' ') || text.take(b':') { text.clock()? } else { 0 };
+        let offset = zone(&mut text);
+        // The zone's name may follow its offset: Go writes `+0100 CET`, and Java `+01:00[Europe/Berlin]`.
+        let is_whole = text.is_over()
+            || (offset.is_some() && matches!(bytes[text.at], b' ' | b'['))
+            || bytes[text.at..].trim_ascii().is_empty();
+        is_whole.then(|| Self::of(days, clock, offset))
+    }
+
+    #[inline(always)]
+    fn of(days: i64, clock: i64, offset: Option<i64>) -> Self {
+        Self { milliseconds: days * DAY + clock - offset.unwrap_or(0), is_local: offset.is_none() }
+    }
+}
+
+#[allow(dead_code)]
+impl Stamp {
+    /// Reads a clock at `at`, and any date that comes before it.
+    #[inline(always)]
+    pub fn read(bytes: &[u8], at: usize) -> Option<Self> {
+        let mut text = Text { bytes, at };
+        let days = match window(bytes, at) {
+            [b'0'..=b'9', _, _, _, separator @ (b'-' | b'/' | b'.')] if peek(bytes, at + 7) == separator => {
+                text.date(separator)?
+            }
+            [b'0'..=b'9', _, b'/' | b'-' | b' ', b'A'..=b'Z', _] => day_first_date(&mut text)?,
+            [b'0'..=b'9', _, b':', ..] => {
+                text.clock()?;
+                return (text.at >= at + "08:00:01".len()).then_some(Self { time: None, end: text.at });
+            }
+            [b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', b' ' | b',', _] => return Self::read_spelled(text),
+            _ => return None,
+        };
+        (text.take(b'T') || text.take(b' ') || text.take(b':')).then_some(())?;
+        let clock = text.clock()?;
+        Some(Self { time: Some(Time::of(days, clock, zone(&mut text))), end: text.at })
+    }
+
+    /// `Mar  9 08:00:01`, `Mar 09, 2026 8:00:01 AM`, `Mon Mar 09 08:00:01 UTC 2026` or `Mon, 09 Mar 2026 08:00:01 GMT`.
+    #[inline(never)]
+    fn read_spelled(mut text: Text) -> Option<Self> {
+        if place_among(WEEKDAYS, &mut text).is_some() {
+            text.take(b',');
+            text.expect(b' ')?;
+            if peek(text.bytes, text.at).is_ascii_digit() {
+                return Self::read(text.bytes, text.at);
+            }
+        }
+        let month = place_among(MONTHS, &mut text)?;
+        text.expect(b' ')?;
         text.take(b' ');
-        let is_local = text.at == text.bytes.len();
-        let offset = if is_local { 0 } else { text.zone()? };
-        Some(Self { milliseconds: days * 86_400_000 + clock - offset, is_local })
+        let day = one_or_two_digits(&mut text)?;
+        text.take(b',');
+        let early_year = year_after_space(&mut text);
+        text.expect(b' ')?;
+        let hour = one_or_two_digits(&mut text)?;
+        let mut clock = text.clock_after(hour)?;
+        // Java puts a narrow space before these.
+        for (half, hours) in [(" AM", 0), (" PM", 12), ("\u{202f}AM", 0), ("\u{202f}PM", 12)] {
+            if text.bytes[text.at..].starts_with(half.as_bytes()) {
+                clock = clock % (12 * HOUR) + hours * HOUR;
+                text.at += half.len();
+            }
+        }
+        let offset = zone(&mut text);
+        let days =
+            early_year.or_else(|| year_after_space(&mut text)).and_then(|year| days_since_1970(year, month, day));
+        Some(Self { time: days.map(|days| Time::of(days, clock, offset)), end: text.at })
     }
 }
 
@@ -62,103 +147,67 @@ fn read_count(text: &[u8]) -> Option<i64> {
     Some((taken..wanted).fold(count, |count, _| count * 10))
 }
 
-fn days_since_1970(year: i32, month: i32, day: i32) -> Option<i64> {
-    if !(1..=12).contains(&month) || !(1..=31).contains(&day) {
+/// The place, from 1, of the next three letters among `names`.
+fn place_among(names: &[u8], text: &mut Text) -> Option<u32> {
+    let name: [u8; 3] = window(text.bytes, text.at);
+    let place = names.as_chunks().0.iter().position(|&other| other == name)?;
+    text.at += name.len();
+    Some(place as u32 + 1)
+}
+
+fn one_or_two_digits(text: &mut Text) -> Option<u32> {
+    let first = text.digit()?;
+    Some(text.digit().map_or(first, |second| first * 10 + second))
+}
+
+fn year_after_space(text: &mut Text) -> Option<u32> {
+    let mut ahead = *text;
+    ahead.expect(b' ')?;
+    let year = ahead.number(4).filter(|year| (1970..2100).contains(year) && ahead.digit().is_none())?;
+    *text = ahead;
+    Some(year)
+}
+
+/// `09/Mar/2026`, with any one separator.
+fn day_first_date(text: &mut Text) -> Option<i64> {
+    let day = text.number(2)?;
+    let separator = peek(text.bytes, text.at);
+    text.at += 1;
+    let month = place_among(MONTHS, text)?;
+    text.expect(separator)?;
+    days_since_1970(text.number(4)?, month, day)
+}
+
+/// Passes over a zone, if one is next, and returns its milliseconds ahead of UTC.
+#[inline(always)]
+fn zone(text: &mut Text) -> Option<i64> {
+    let mut ahead = *text;
+    let is_apart = ahead.take(b' ');
+    let start = ahead.at;
+    let offset = match window(ahead.bytes, start) {
+        [b'A'..=b'Z', b'A'..=b'Z', b'T' | b'C' | b'K', _] | [b'A'..=b'Z', _, b'S' | b'D', b'T'] => {
+            zone_name(&mut ahead)?
+        }
+        _ => Some(ahead.offset()?),
+    };
+    let next = peek(ahead.bytes, ahead.at);
+    // In `08:00:01 -12 degrees` it starts the message.
+    let is_doubtful =
+        is_apart && ahead.at == start + "-12".len() && peek(ahead.bytes, ahead.at + 1).is_ascii_lowercase();
+    if next.is_ascii_alphanumeric() || (is_doubtful && !ahead.bytes[start].is_ascii_uppercase()) {
         return None;
     }
-    // In years that start in March, the leap day is the last, and months have 30.6 days on average.
-    let (year, month) = if month > 2 { (year, month - 3) } else { (year - 1, month + 9) };
-    let days = year * 365 + year / 4 - year / 100 + year / 400 + (month * 306 + 5) / 10 + day - 1;
-    const DAYS_BEFORE_1970: i32 = 719_468;
-    Some(i64::from(days - DAYS_BEFORE_1970))
+    *text = ahead;
+    offset
 }
 
-struct Text<'a> {
-    bytes: &'a [u8],
-    at: usize,
-}
-
-impl Text<'_> {
-    #[inline(always)]
-    fn take(&mut self, byte: u8) -> bool {
-        let is_there = peek(self.bytes, self.at) == byte;
-        if is_there {
-            self.at += 1;
-        }
-        is_there
+#[inline(never)]
+fn zone_name(text: &mut Text) -> Option<Option<i64>> {
+    let &(name, hours) = ZONES.iter().find(|(name, _)| text.bytes[text.at..].starts_with(name.as_bytes()))?;
+    text.at += name.len();
+    // `GMT+0100`
+    if matches!(window(text.bytes, text.at), [b'+' | b'-', b'0'..=b'9']) {
+        return text.offset().map(Some);
     }
-
-    #[inline(always)]
-    fn expect(&mut self, byte: u8) -> Option<()> {
-        self.take(byte).then_some(())
-    }
-
-    #[inline(always)]
-    fn digit(&mut self) -> Option<i32> {
-        let digit = peek(self.bytes, self.at).wrapping_sub(b'0');
-        (digit < 10).then(|| {
-            self.at += 1;
-            digit.into()
-        })
-    }
-
-    #[inline(always)]
-    fn number(&mut self, digits: usize) -> Option<i32> {
-        let mut number = 0;
-        for _ in 0..digits {
-            number = number * 10 + self.digit()?;
-        }
-        Some(number)
-    }
-
-    fn iso_date(&mut self, separator: u8) -> Option<i64> {
-        let year = self.number(4)?;
-        self.expect(separator)?;
-        let month = self.number(2)?;
-        self.expect(separator)?;
-        days_since_1970(year, month, self.number(2)?)
-    }
-
-    fn common_log_date(&mut self) -> Option<i64> {
-        let day = self.number(2)?;
-        self.expect(b'/')?;
-        let name = self.bytes.get(self.at..self.at + 3)?;
-        let month = MONTHS.chunks(3).position(|month| month == name)?;
-        self.at += name.len();
-        self.expect(b'/')?;
-        days_since_1970(self.number(4)?, month as i32 + 1, day)
-    }
-
-    /// Milliseconds since midnight.
-    fn clock(&mut self) -> Option<i64> {
-        let hour = self.number(2)?;
-        self.expect(b':')?;
-        let minute = self.number(2)?;
-        let second = if self.take(b':') { self.number(2)? } else { 0 };
-        let mut fraction = 0;
-        if self.take(b'.') || self.take(b',') {
-            for _ in 0..3 {
-                fraction = fraction * 10 + self.digit().unwrap_or(0);
-            }
-            while self.digit().is_some() {}
-        }
-        let is_valid = hour <= 24 && minute < 60 && second <= 60;
-        is_valid.then(|| i64::from(((hour * 60 + minute) * 60 + second) * 1000 + fraction))
-    }
-
-    /// Milliseconds ahead of UTC.
-    fn zone(&mut self) -> Option<i64> {
-        let sign = match &self.bytes[self.at..] {
-            b"Z" | b"z" | b"UTC" | b"GMT" => return Some(0),
-            [b'+', ..] => 1,
-            [b'-', ..] => -1,
-            _ => return None,
-        };
-        self.at += 1;
-        let hours = self.number(2)?;
-        self.take(b':');
-        let minutes = self.number(2).unwrap_or(0);
-        // The zone's name may follow: Go writes `+0100 CET`, and Java `+01:00[Europe/Berlin]`.
-        matches!(peek(self.bytes, self.at), 0 | b' ' | b'[').then(|| i64::from(sign * (hours * 60 + minutes)) * 60_000)
-    }
+    Some(hours.map(|hours| i64::from(hours) * HOUR))
 }
