@@ -9,13 +9,15 @@ const clippy = (/** @type {string[]} */ args) =>
   run("cargo", ["clippy", "--locked", ...args, "--", "-D", "warnings"], env);
 const FUZZ = ["--manifest-path", "fuzz/Cargo.toml"];
 const TOOLS = ["--manifest-path", "tools/Cargo.toml"];
+const USER_CRATE = ["--manifest-path", "tests/compat/crate/Cargo.toml"];
 
-for (const workspace of [[], FUZZ, TOOLS]) {
+for (const workspace of [[], FUZZ, TOOLS, USER_CRATE]) {
   run("cargo", ["fmt", ...workspace, "--all", ...(fix ? [] : ["--check"])], env);
 }
 clippy(FUZZ);
+clippy([...USER_CRATE, "--target", TARGET]);
 clippy([...TOOLS, "--all-features"]);
-clippy(["--all-targets"]);
+clippy(["--all-targets", "--features", "decoder"]);
 clippy(["--all-targets", "--all-features", "--target", TARGET]);
 clippy(["--no-default-features", "--features", "bindings", "--target", TARGET]);
 runInstalled("biome", ["check", "--error-on-warnings", ...(fix ? ["--write"] : [])]);

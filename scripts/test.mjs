@@ -8,7 +8,7 @@ import { TARGET, testToolchain } from "./toolchain.mjs";
 findProgram("chromium");
 const env = { ...testToolchain(), CHROMEDRIVER: findProgram("chromedriver") };
 
-run("cargo", ["test", "--locked"], env);
+run("cargo", ["test", "--locked", "--features", "decoder"], env);
 run("cargo", ["test", "--locked", "--target", TARGET, "--all-features"], env);
 run(process.execPath, ["scripts/build.mjs"]);
 runInstalled("vitest", ["run"]);

@@ -1,6 +1,6 @@
 //! The core of `json-sluice`: bytes in, tape out.
 //!
-//! For Rust programs, the API is the `web` feature. The rest is the inside of the npm package.
+//! For Rust programs, the API is the features `decoder` and `web`. The rest is the inside of the npm package.
 
 // The modules follow the bytes. `framing` finds where records start and end, `json` holds the grammar, `query` decides
 // what to keep, and `tape` is what the host reads to build its values. They are public for the tests and the fuzzers.
@@ -17,6 +17,8 @@ pub mod arena;
 #[cfg(all(feature = "bindings", target_arch = "wasm32"))]
 #[doc(hidden)]
 pub mod bindings;
+#[cfg(feature = "decoder")]
+pub mod decoder;
 pub mod fault;
 #[doc(hidden)]
 pub mod framing;

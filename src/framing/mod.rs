@@ -26,7 +26,7 @@ trait Framer {
 
 enum Stage {
     Detecting(Detector),
-    Framing(Box<dyn Framer>),
+    Framing(Box<dyn Framer + Send>),
     Over,
 }
 
@@ -87,7 +87,7 @@ impl Parser {
     }
 }
 
-fn framer(format: Format, cursor: Cursor, extra: ExtraOptions) -> Box<dyn Framer> {
+fn framer(format: Format, cursor: Cursor, extra: ExtraOptions) -> Box<dyn Framer + Send> {
     match format {
         Format::Auto | Format::Ndjson => Box::new(ndjson::Ndjson::new(cursor)),
         Format::Sse => Box::new(sse::Sse::new(cursor, extra.error_field)),

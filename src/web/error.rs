@@ -1,5 +1,5 @@
+use crate::decoder::{self, error::describe_input, error::describe_misfit};
 use crate::fault::{Position, Reason};
-use crate::tape::quotable;
 use core::fmt;
 use wasm_bindgen::{JsCast, JsValue};
 
@@ -23,52 +23,22 @@ impl Error {
     }
 }
 
-/// Every reason, with what it says of the input, and what follows that in a message for a Rust caller.
-const REASONS: &[(Reason, &str, &str)] = &[
-    (Reason::Syntax, "is not JSON", ""),
-    (Reason::Truncated, "is cut off", ""),
-    (Reason::InvalidUtf8, "is not valid UTF-8", ""),
-    (Reason::TooLong, "is too long", ": raise max_record_bytes, or stream its items with path"),
-    (Reason::TooDeep, "is nested too deep", ""),
-    (Reason::TooManyDigits, "has an integer with too many digits", ""),
-    (Reason::OutsideElement, "is outside any json-seq element", ": each value needs an RS byte before it"),
-    (Reason::MissingEndMarker, "ends before its end marker", ""),
-    (Reason::Utf16, "is UTF-16", ": save it as UTF-8"),
-    (Reason::Gzip, "is gzip", ": pipe it through a DecompressionStream first"),
-    (Reason::Html, "is an HTML page", ""),
-    (Reason::UnexpectedSse, "is Server-Sent Events", ": use Format::Sse"),
-    (Reason::UnexpectedJsonSeq, "is a JSON text sequence", ": use Format::JsonSeq"),
-    (Reason::NotSse, "is not Server-Sent Events", ""),
-    (Reason::JsonInSse, "is bare JSON where Server-Sent Events were expected", ", which is how servers send errors"),
-];
-
-fn entry(number: u32) -> (Reason, &'static str, &'static str) {
-    *REASONS.iter().find(|(reason, ..)| *reason as u32 == number).expect("every reason is listed")
-}
-
-pub(super) fn reason(number: u32) -> Reason {
-    entry(number).0
-}
-
-pub(super) fn problem(reason: Reason) -> &'static str {
-    entry(reason as u32).1
-}
-
-pub(super) fn quote(text: &[u8]) -> String {
-    String::from_utf8_lossy(quotable(text)).into_owned()
+impl From<decoder::Error> for Error {
+    fn from(error: decoder::Error) -> Self {
+        match error {
+            decoder::Error::Input { reason, position, raw, is_fatal } => {
+                Self::Input { reason, position, raw, is_fatal }
+            }
+            decoder::Error::Deserialize { position, raw, cause } => Self::Deserialize { position, raw, cause },
+        }
+    }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let subject = |Position { line, offset }| format!("the input at line {line} (byte {offset})");
         match self {
-            Self::Input { reason, position, .. } => {
-                let (_, problem, advice) = entry(*reason as u32);
-                write!(out, "{} {problem}{advice}", subject(*position))
-            }
-            Self::Deserialize { position, cause, .. } => {
-                write!(out, "{} does not fit the type: {cause}", subject(*position))
-            }
+            Self::Input { reason, position, .. } => describe_input(out, *reason, *position),
+            Self::Deserialize { position, cause, .. } => describe_misfit(out, cause, *position),
             Self::Source(cause) => match cause.dyn_ref::<js_sys::Error>() {
                 Some(error) => write!(out, "the stream could not be read: {}", String::from(error.message())),
                 None => write!(out, "the stream could not be read: {cause:?}"),

@@ -1,23 +1,21 @@
 //! For Rust front ends: a `ReadableStream` of bytes in, a [`Stream`] of typed values out. For JavaScript
 //! pages: a `TransformStream` whose records pass through Rust, from [`transform_stream`].
 //!
-//! The framers find and validate each record, and serde_json builds it from its text, so 64-bit integers are exact.
+//! Both put a `ReadableStream` in front of the [`decoder`](crate::decoder).
 
 mod error;
-mod options;
-mod records;
 mod source;
 mod transform;
 
+pub use crate::decoder::Options;
 pub use error::Error;
-pub use options::Options;
 pub use transform::transform_stream;
 
+use crate::decoder::records::Records;
 use core::marker::PhantomData;
 use core::pin::Pin;
 use core::task::{Context, Poll, ready};
 use futures_core::{FusedStream, Stream};
-use records::Records;
 use serde::de::DeserializeOwned;
 use source::Source;
 use web_sys::ReadableStream;
@@ -41,7 +39,7 @@ impl<T: DeserializeOwned> JsonStream<T> {
 
     pub fn with_options(stream: &ReadableStream, options: Options) -> Result<Self, Error> {
         let source = Source::new(stream).map_err(Error::Source)?;
-        Ok(Self { source: Some(source), records: Records::new(options.into()), value: PhantomData })
+        Ok(Self { source: Some(source), records: Records::new(options), value: PhantomData })
     }
 }
 
@@ -51,14 +49,15 @@ impl<T: DeserializeOwned> Stream for JsonStream<T> {
     fn poll_next(self: Pin<&mut Self>, context: &mut Context) -> Poll<Option<Self::Item>> {
         let Self { source, records, .. } = self.get_mut();
         loop {
-            if let Some(record) = records.take() {
-                return Poll::Ready(Some(record.and_then(|record| record.deserialize())));
+            if let Some(value) = records.take_value() {
+                return Poll::Ready(Some(value.map_err(Error::from)));
             }
             let Some(open) = source else { return Poll::Ready(None) };
-            records.feed(ready!(open.poll_slice(context)));
-            if records.is_over() {
+            let fed = ready!(open.poll_feed(context, records));
+            if fed.is_err() || records.is_over() {
                 *source = None;
             }
+            fed.map_err(Error::Source)?;
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Reads a `ReadableStream` of bytes.
 
+use crate::decoder::records::Records;
 use core::pin::Pin;
 use core::task::{Context, Poll, ready};
 use js_sys::{TypeError, Uint8Array};
@@ -30,8 +31,17 @@ impl Source {
         drop(JsFuture::from(self.reader.cancel_with_reason(reason)));
     }
 
+    /// Gives `records` the next bytes, or the end.
+    pub fn poll_feed(&mut self, context: &mut Context, records: &mut Records) -> Poll<Result<(), JsValue>> {
+        match ready!(self.poll_slice(context))? {
+            Some(bytes) => records.push(&bytes),
+            None => records.end(),
+        }
+        Poll::Ready(Ok(()))
+    }
+
     /// The next bytes, or `None` at the end.
-    pub fn poll_slice(&mut self, context: &mut Context) -> Poll<Result<Option<Vec<u8>>, JsValue>> {
+    fn poll_slice(&mut self, context: &mut Context) -> Poll<Result<Option<Vec<u8>>, JsValue>> {
         let chunk = match self.unread.take() {
             Some(rest) => rest,
             None => {

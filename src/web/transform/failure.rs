@@ -1,9 +1,9 @@
 //! Errors as JavaScript sees them: shaped like the npm package's `StreamError`, with advice in its options' names.
 
 use super::output::OutputError;
+use crate::decoder::error::{self, Error};
+use crate::decoder::records::Record;
 use crate::fault::{Position, Reason};
-use crate::web::error::{self, Error};
-use crate::web::records::Record;
 use core::fmt::Display;
 use js_sys::Reflect;
 use wasm_bindgen::JsValue;
@@ -11,9 +11,14 @@ use wasm_bindgen::JsValue;
 const FIX_OR_SKIP: &str = "Fix whatever wrote it, or skip bad records with onError";
 const FIX: &str = "Fix whatever wrote it";
 
-/// What went wrong, before it is known whether the stream goes on.
+/// What is wrong with a record, before it is known whether the stream goes on.
 pub struct Failure {
-    cause: Cause,
+    code: &'static str,
+    problem: String,
+    /// `None` where the options cannot help, except to skip the record.
+    cure: Option<&'static str>,
+    position: Position,
+    raw: String,
     /// Whether the stream must end even with `onError`.
     pub is_fatal: bool,
 }
@@ -23,13 +28,6 @@ pub struct Failure {
 pub enum Skipping {
     On,
     Off,
-}
-
-enum Cause {
-    /// What the writer failed with, such as an `AbortError`. It is passed on as it is.
-    Thrown(JsValue),
-    /// `cure` is `None` where the options cannot help, except to skip the record.
-    Record { code: &'static str, problem: String, cure: Option<&'static str>, position: Position, raw: String },
 }
 
 impl Failure {
@@ -50,16 +48,12 @@ impl Failure {
     }
 
     fn of_record(record: &Record, code: &'static str, problem: String, cure: Option<&'static str>) -> Self {
-        let cause = Cause::Record { code, problem, cure, position: record.position, raw: error::quote(&record.text) };
-        Self { cause, is_fatal: false }
+        Self { code, problem, cure, position: record.position, raw: error::quote(&record.text), is_fatal: false }
     }
 
     pub fn into_js(self, skipping: Skipping) -> JsValue {
-        let (code, problem, cure, Position { line, offset }, raw) = match self.cause {
-            Cause::Thrown(thrown) => return thrown,
-            Cause::Record { code, problem, cure, position, raw } => (code, problem, cure, position, raw),
-        };
-        let cure = cure.unwrap_or(if skipping == Skipping::Off && !self.is_fatal { FIX_OR_SKIP } else { FIX });
+        let Self { code, problem, cure, position: Position { line, offset }, raw, is_fatal } = self;
+        let cure = cure.unwrap_or(if skipping == Skipping::Off && !is_fatal { FIX_OR_SKIP } else { FIX });
         let error = js_sys::Error::new(&format!("The input at line {line} (byte {offset}) {problem}. {cure}."));
         error.set_name("StreamError");
         let members: [(&str, JsValue); 4] = [
@@ -77,19 +71,16 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let is_fatal = error.is_fatal();
-        let cause = match error {
-            Error::Source(thrown) => Cause::Thrown(thrown),
-            Error::Input { reason, position, raw, .. } => {
+        match error {
+            Error::Input { reason, position, raw, is_fatal } => {
                 let (code, cure) = code_and_cure(reason);
-                Cause::Record { code, problem: error::problem(reason).into(), cure, position, raw }
+                Self { code, problem: error::problem(reason).into(), cure, position, raw, is_fatal }
             }
             Error::Deserialize { position, raw, cause } => {
                 let problem = format!("does not fit the type: {cause}");
-                Cause::Record { code: "schema", problem, cure: None, position, raw }
+                Self { code: "schema", problem, cure: None, position, raw, is_fatal: false }
             }
-        };
-        Self { cause, is_fatal }
+        }
     }
 }
 

@@ -8,9 +8,9 @@ mod failure;
 mod options;
 mod output;
 
-use super::records::{Record, Records};
 use super::source::Source;
 use crate::BigInts;
+use crate::decoder::records::{Record, Records};
 use core::fmt::Display;
 use core::future::poll_fn;
 use core::task::{Context, Poll, ready};
@@ -45,7 +45,7 @@ where
     let stream = TransformStream::new()?;
     let pipe = Pipe {
         source: Source::new(&stream.readable())?,
-        records: Records::new(reading.into()),
+        records: Records::new(reading),
         convert: Box::new(convert),
         on_error,
         failure: None,
@@ -116,9 +116,9 @@ impl Pipe {
             if self.records.is_over() {
                 return Poll::Ready(Ok(Pulled::End));
             }
-            self.records.feed(ready!(self.source.poll_slice(context)));
+            let fed = ready!(self.source.poll_feed(context, &mut self.records));
             let mut values = Vec::new();
-            self.failure = self.convert_records(&mut values).err();
+            self.failure = fed.and_then(|()| self.convert_records(&mut values)).err();
             self.stop_source_if_done();
             if !values.is_empty() {
                 // It fails only if `onError` has just cancelled the stream, and then `cancel` is about to run.

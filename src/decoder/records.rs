@@ -1,13 +1,16 @@
 //! Runs a verbatim parser, whose tape holds only notes, and queues what they say.
 
+use super::Options;
 use super::error::{self, Error};
 use crate::fault::Position;
 use crate::tape::{Note, Tag, Tape, word};
-use crate::{Options, Parser, Workspace};
+use crate::{Parser, Workspace};
 use serde::de::DeserializeOwned;
 use std::cell::RefCell;
 use std::collections::VecDeque;
-use wasm_bindgen::JsValue;
+
+/// The most bytes that one run of the parser takes. It bounds the shared workspace, which never shrinks.
+const SLICE_BYTES: usize = 64 * 1024;
 
 thread_local! {
     /// A workspace is large, so streams share one. Each tape is copied out before any caller's code runs.
@@ -35,13 +38,14 @@ pub struct Records {
 
 impl Records {
     pub fn new(options: Options) -> Self {
-        Self { parser: Some(Parser::new(options)), queue: VecDeque::new() }
+        Self { parser: Some(Parser::new(options.into())), queue: VecDeque::new() }
     }
 
     pub fn is_over(&self) -> bool {
         self.parser.is_none()
     }
 
+    #[cfg(feature = "web")]
     pub fn is_empty(&self) -> bool {
         self.queue.is_empty()
     }
@@ -50,16 +54,19 @@ impl Records {
         self.queue.pop_front()
     }
 
-    /// Takes what a source gave: bytes, its end, or its failure.
-    pub fn feed(&mut self, slice: Result<Option<Vec<u8>>, JsValue>) {
-        match slice {
-            Ok(Some(bytes)) => self.run(|parser, work| parser.push(&bytes, work)),
-            Ok(None) => {
-                self.run(Parser::end);
-                self.parser = None;
-            }
-            Err(cause) => self.fail(Error::Source(cause)),
+    pub fn take_value<T: DeserializeOwned>(&mut self) -> Option<Result<T, Error>> {
+        Some(self.take()?.and_then(|record| record.deserialize()))
+    }
+
+    pub fn push(&mut self, chunk: &[u8]) {
+        for slice in chunk.chunks(SLICE_BYTES) {
+            self.run(|parser, work| parser.push(slice, work));
         }
+    }
+
+    pub fn end(&mut self) {
+        self.run(Parser::end);
+        self.parser = None;
     }
 
     fn fail(&mut self, error: Error) {
