@@ -25,16 +25,17 @@ fn read(input: &str, size: usize, options: Options) -> Vec<Result<u64, String>> 
 
 #[test]
 fn gives_the_same_values_at_every_chunk_size() {
-    let rows = || Options { path: Some(vec![Step::name("rows"), Step::Any]), ..Options::default() };
-    let cases: [(&str, fn() -> Options); 4] = [
-        ("\u{feff}{\"id\":1,\"é\":0}\r\n{\"id\":18446744073709551615}", Options::default),
-        ("data: {\"id\":1}\n\ndata: {\"id\":18446744073709551615}\n\ndata: [DONE]\n\nmore", Options::default),
-        ("\x1e{\"id\":1}\n\x1e{\"id\":18446744073709551615}\n", Options::default),
-        (r#"{"rows":[{"id":1},{"id":18446744073709551615}]}"#, rows),
+    let at_rows = || vec![Step::name("rows"), Step::Any];
+    let cases = [
+        ("\u{feff}{\"id\":1,\"é\":0}\r\n{\"id\":18446744073709551615}", false),
+        ("data: {\"id\":1}\n\ndata: {\"id\":18446744073709551615}\n\ndata: [DONE]\n\nmore", false),
+        ("\x1e{\"id\":1}\n\x1e{\"id\":18446744073709551615}\n", false),
+        (r#"{"rows":[{"id":1},{"id":18446744073709551615}]}"#, true),
     ];
-    for (input, options) in cases {
+    for (input, has_path) in cases {
         for size in 1..=input.len() {
-            assert_eq!(read(input, size, options()), [Ok(1), Ok(u64::MAX)], "{input:?} in chunks of {size}");
+            let options = Options { path: has_path.then(at_rows), ..Options::default() };
+            assert_eq!(read(input, size, options), [Ok(1), Ok(u64::MAX)], "{input:?} in chunks of {size}");
         }
     }
 }
