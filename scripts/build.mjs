@@ -4,7 +4,7 @@
 // StreamError class. Imports are relative, so a page can load them as they are. The builds differ only in their module
 // format and in what takes the place of the embedded cores of js/engine/code.
 
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, posix, relative } from "node:path";
 import { transformSync } from "esbuild";
 import { build } from "rolldown";
@@ -141,10 +141,27 @@ function bundle(variant) {
   });
 }
 
+/**
+ * The command, with its libraries built in, and the script of the page that it serves.
+ * @param {"main" | "page"} name
+ */
+function bundleCommand(name) {
+  return build({
+    cwd: root,
+    input: join(js, "cli", `${name}.ts`),
+    platform: name === "main" ? "node" : "browser",
+    transform: { target: "es2022" },
+    external: ["json-sluice/viewer"],
+    output: { file: join(dist, "cli", `${name}.js`), paths: { "json-sluice/viewer": "../viewer.js" } },
+  });
+}
+
 buildScriptCore();
 rmSync(dist, { recursive: true, force: true });
 const chunks = [];
 for (const variant of VARIANTS) chunks.push(...(await bundle(variant)).output);
+chunks.push(...(await bundleCommand("main")).output, ...(await bundleCommand("page")).output);
+chmodSync(join(dist, "cli/main.js"), 0o755);
 const moduleIds = chunks.flatMap((chunk) => (chunk.type === "chunk" ? chunk.moduleIds : []));
 writeFileSync(join(dist, "THIRD-PARTY.txt"), notices(moduleIds));
 writeEdgeEntries(dist, Object.keys(ENTRIES));
