@@ -4,6 +4,7 @@
 //! [`time`] and [`level`] from the fields that [`loggers`] use. Later, [`reader`] opens rows again for [`search`],
 //! [`compare`] and [`tally`].
 
+mod amount;
 pub mod array;
 pub mod checksum;
 pub mod compare;
@@ -12,6 +13,7 @@ pub mod indexer;
 pub mod layout;
 pub mod level;
 pub mod loggers;
+mod numbering;
 pub mod reader;
 pub mod row;
 pub mod search;
@@ -19,6 +21,7 @@ mod sieve;
 pub mod tally;
 pub mod text;
 pub mod time;
+pub mod value;
 pub mod wrapper;
 
 pub use row::BAD;

@@ -35,7 +35,7 @@ fn each_non_blank_line_is_a_row() {
 }
 
 #[test]
-fn a_needle_or_its_disguise_is_found_at_every_place_in_a_block() {
+fn text_in_any_spelling_is_found_at_every_place_in_a_block() {
     for text in ["socket", "SoCKeT", "\\u0073", "\u{17f}", "\u{212a}", "\x1b[m"] {
         for padding in 0..40 {
             let line = format!("{}{text}{}", "s".repeat(padding), " ".repeat(padding % 2 * 40));

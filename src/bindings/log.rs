@@ -10,7 +10,7 @@ use crate::json::float::Powers;
 use crate::json::{Rules, utf8};
 use crate::log::array::{self, ArrayIndexer};
 use crate::log::checksum::Checksums;
-use crate::log::compare::{Test, Tester};
+use crate::log::compare::{Operands, Test, Tester};
 use crate::log::indexer::{Index, RecordIndexer, index_lines};
 use crate::log::layout::{Layout, Overrides};
 use crate::log::level::Level;
@@ -18,6 +18,9 @@ use crate::log::reader::{Field, Reader};
 use crate::log::row::{Row, Segment};
 use crate::log::search::{Glob, keep_candidates, keep_holding};
 use crate::log::tally::{Grouping, Tally};
+use crate::log::text::write_on_one_line;
+use crate::log::time::Time;
+use crate::log::value::Value;
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -231,14 +234,18 @@ pub fn log_keep_holding(removes_colours: bool) -> usize {
     })
 }
 
-/// Keeps the rows whose field passes a test, and gives the two counts of doubts. The arguments are the field, the test's
+/// Keeps the rows whose field passes a test, and gives the two counts of caveats. The arguments are the field, the test's
 /// operator, and its operands. The numbers are the mask of a test of levels, or the bounds of a test of times.
 #[wasm_bindgen]
 pub fn log_keep_passing(is_literal: bool, levels: u32, from: f64, to: f64, local_from: f64, local_to: f64) -> usize {
     call(&mut |Call { reader, powers, segment, arguments, rows, .. }| {
         let ordered = |operand, order, or_equal| Test::Order { operand, order, or_equal };
+        let operands = &Operands::new(&arguments[2..], powers);
         let test = match arguments[1..] {
-            [b"=", operand] => Test::Equals(operand),
+            [b"=", ..] => Test::Equals { operands, are_quoted: false },
+            [b"quoted =", ..] => Test::Equals { operands, are_quoted: true },
+            [b"===", ..] => Test::Is { operands, are_quoted: false },
+            [b"quoted ===", ..] => Test::Is { operands, are_quoted: true },
             [b"<", operand] => ordered(operand, Ordering::Less, false),
             [b"<=", operand] => ordered(operand, Ordering::Less, true),
             [b">", operand] => ordered(operand, Ordering::Greater, false),
@@ -251,13 +258,51 @@ pub fn log_keep_passing(is_literal: bool, levels: u32, from: f64, to: f64, local
             _ => Test::Exists,
         };
         let (mut field, mut tester) = (Field::new(arguments[0], is_literal), Tester::new(test, powers));
-        let (rules, mut scratch) = (reader.rules_for_fields(), Vec::new());
+        let mut scratch = Vec::new();
         rows.retain(|&number| {
-            reader
-                .value(segment.row(number), &mut field)
-                .is_some_and(|value| tester.passes(value, &rules, &mut scratch))
+            reader.value(segment.row(number), &mut field).is_some_and(|value| tester.passes(value, &mut scratch))
         });
-        [tester.doubts.unreadable, tester.doubts.other_case]
+        [tester.caveats.unreadable, tester.caveats.other_case]
+    })
+}
+
+fn milliseconds_of(value: Option<Value>, scratch: &mut Vec<u8>) -> f64 {
+    value.and_then(|value| Time::of_value(value, scratch)).map_or(f64::NAN, |time| time.milliseconds as f64)
+}
+
+/// Gives the time that the argument holds, or NaN. The argument is valid JSON.
+#[wasm_bindgen]
+pub fn log_time() -> usize {
+    call(&mut |Call { arguments, doubles, .. }| {
+        doubles.push(milliseconds_of(Some(Value { bytes: arguments[0], at: 0 }), &mut Vec::new()));
+        [0; 2]
+    })
+}
+
+/// Gives each row's time, or NaN, from the field that the argument names.
+#[wasm_bindgen]
+pub fn log_field_times() -> usize {
+    call(&mut |Call { reader, segment, arguments, rows, doubles, .. }| {
+        let (mut field, mut scratch) = (Field::new(arguments[0], true), Vec::new());
+        for &number in rows.iter() {
+            doubles.push(milliseconds_of(reader.value(segment.row(number), &mut field), &mut scratch));
+        }
+        [0; 2]
+    })
+}
+
+/// Gives a line for each row: an array of its value in the field that the argument names, empty if it has none.
+#[wasm_bindgen]
+pub fn log_field_values() -> usize {
+    call(&mut |Call { reader, segment, arguments, rows, written, .. }| {
+        let mut field = Field::new(arguments[0], false);
+        for &number in rows.iter() {
+            written.push(b'[');
+            write_on_one_line(reader.value(segment.row(number), &mut field).map_or(b"", Value::json), written);
+            written.extend_from_slice(b"]\n");
+        }
+        utf8::repair(written);
+        [0; 2]
     })
 }
 

@@ -3,22 +3,31 @@
 //! Unlike `where`, they go by how a value reads and not by its type: `"500"` is a number, and an array passes if one of
 //! its items does.
 
-use super::finder::Finder;
+use super::amount::{amount_in, number_in};
 use super::level::Level;
-use super::reader::Value;
+use super::numbering::Numbering;
 use super::search::Glob;
-use super::text::{ESCAPE, remove_control_sequences, scalar_text};
+use super::text::{ESCAPE, remove_control_sequences};
 use super::time::Time;
+use super::value::Value;
 use crate::json::float::Powers;
-use crate::json::number::{self, MAX_SAFE_INTEGER};
-use crate::json::{Rules, peek, skip_space};
+use crate::json::number::MAX_SAFE_INTEGER;
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 use core::ops::Range;
 
 pub enum Test<'a> {
     Exists,
-    Equals(&'a [u8]),
+    /// It equals one of these. If they were in quotes, a string does so only by its text: `"1.10"` is not `"1.1"`.
+    Equals {
+        operands: &'a Operands,
+        are_quoted: bool,
+    },
+    /// It is one of these, and not an array that holds one. It is a string if they were in quotes, and otherwise is none.
+    Is {
+        operands: &'a Operands,
+        are_quoted: bool,
+    },
     /// It stands to the operand in this order, or equals it if that is allowed.
     Order {
         operand: &'a [u8],
@@ -38,9 +47,47 @@ pub enum Test<'a> {
     },
 }
 
-/// Why rows that failed a test may have been meant to pass.
+/// Values to look up, however many.
+#[derive(Default)]
+pub struct Operands {
+    texts: Numbering,
+    in_lower_case: Numbering,
+    /// The bits of their doubles.
+    numbers: Numbering,
+}
+
+impl Operands {
+    pub fn new(texts: &[&[u8]], powers: &Powers) -> Self {
+        let mut operands = Self::default();
+        for text in texts {
+            operands.texts.number_of(text);
+            operands.in_lower_case.number_of(&text.to_ascii_lowercase());
+            if let Some(bits) = bits_of(text, true, powers) {
+                operands.numbers.number_of(&bits);
+            }
+        }
+        operands
+    }
+
+    fn has_number(&self, text: &[u8], is_string: bool, powers: &Powers) -> bool {
+        bits_of(text, is_string, powers).is_some_and(|bits| self.numbers.has(&bits))
+    }
+}
+
+/// What all spellings of a number share. Long ids round to the same double, so they have only their text.
+fn bits_of(text: &[u8], may_be_word: bool, powers: &Powers) -> Option<[u8; 8]> {
+    let number = number_in(text, may_be_word, powers).filter(|&number| !is_long_id(text, number))?;
+    // Adding zero makes -0 into 0.
+    Some((number + 0.0).to_le_bytes())
+}
+
+fn is_long_id(text: &[u8], number: f64) -> bool {
+    number.abs() > MAX_SAFE_INTEGER as f64 && text[1..].iter().all(u8::is_ascii_digit)
+}
+
+/// How many of the rows that failed a test may have been meant to pass, and why.
 #[derive(Clone, Copy, Default)]
-pub struct Doubts {
+pub struct Caveats {
     /// Their value is not of the kind that the test compares.
     pub unreadable: u32,
     /// Their value differs in letter case alone.
@@ -49,86 +96,75 @@ pub struct Doubts {
 
 pub struct Tester<'a> {
     test: Test<'a>,
-    operand_number: Option<f64>,
+    /// The number that the operand of an order spells.
+    bound: Option<f64>,
     powers: &'a Powers,
-    pub doubts: Doubts,
-    /// Finds the ends of an array's items.
-    measurer: Finder,
-}
-
-/// The number that all of `text` spells.
-pub fn number_in(text: &[u8], powers: &Powers) -> Option<f64> {
-    let number = number::scan(text, 0).ok().filter(|number| number.end == text.len())?;
-    Some(powers.to_double(&number, text))
+    pub caveats: Caveats,
 }
 
 impl<'a> Tester<'a> {
     pub fn new(test: Test<'a>, powers: &'a Powers) -> Self {
-        let operand_number = match test {
-            Test::Equals(operand) | Test::Order { operand, .. } => number_in(operand, powers),
+        let bound = match test {
+            Test::Order { operand, .. } => amount_in(operand, false, powers),
             _ => None,
         };
-        Self { test, operand_number, powers, doubts: Doubts::default(), measurer: Finder::default() }
+        Self { test, bound, powers, caveats: Caveats::default() }
     }
 
-    pub fn passes(&mut self, Value { bytes, at }: Value, rules: &Rules, scratch: &mut Vec<u8>) -> bool {
-        if matches!(self.test, Test::Exists) {
-            return true;
-        }
-        if peek(bytes, at) != b'[' {
-            return self.item_passes(bytes, at, scratch);
-        }
-        let mut item = skip_space(bytes, at + 1, false);
-        while let Ok(end) = self.measurer.walk(bytes, item, rules) {
-            if self.item_passes(bytes, item, scratch) {
-                return true;
+    pub fn passes(&mut self, value: Value, scratch: &mut Vec<u8>) -> bool {
+        match self.test {
+            Test::Exists => true,
+            Test::Is { operands, are_quoted } => {
+                let is_operand =
+                    |text| operands.texts.has(text) || (!are_quoted && operands.has_number(text, false, self.powers));
+                (value.first_byte() == b'"') == are_quoted && value.text(scratch).is_some_and(is_operand)
             }
-            let separator = skip_space(bytes, end, false);
-            if peek(bytes, separator) != b',' {
-                break;
-            }
-            item = skip_space(bytes, separator + 1, false);
+            _ if value.first_byte() == b'[' => value.items().any(|item| self.item_passes(item, scratch)),
+            _ => self.item_passes(value, scratch),
         }
-        false
     }
 
-    fn item_passes(&mut self, bytes: &[u8], at: usize, scratch: &mut Vec<u8>) -> bool {
-        let verdict = scalar_text(bytes, at, scratch).and_then(|text| {
-            if self.judge(text)? {
+    fn item_passes(&mut self, item: Value, scratch: &mut Vec<u8>) -> bool {
+        let is_string = item.first_byte() == b'"';
+        let verdict = item.text(scratch).and_then(|text| {
+            if self.judge(text, is_string)? {
                 return Some(true);
             }
             Some(
                 text.contains(&ESCAPE) && {
                     let mut plain = text.to_vec();
                     remove_control_sequences(&mut plain);
-                    self.judge(&plain)?
+                    self.judge(&plain, is_string)?
                 },
             )
         });
-        self.doubts.unreadable += u32::from(verdict.is_none() && peek(bytes, at) != b'n');
+        self.caveats.unreadable += u32::from(verdict.is_none() && item.first_byte() != b'n');
         verdict == Some(true)
     }
 
     /// `None` if the text cannot be read as the test needs.
-    fn judge(&mut self, text: &[u8]) -> Option<bool> {
+    fn judge(&mut self, text: &[u8], is_string: bool) -> Option<bool> {
         Some(match &self.test {
-            Test::Exists => true,
-            Test::Equals(operand) => {
-                let is_equal = text == *operand || self.compare_numbers(text, operand) == Some(Ordering::Equal);
-                self.doubts.other_case += u32::from(!is_equal && text.eq_ignore_ascii_case(operand));
+            Test::Exists | Test::Is { .. } => unreachable!("these look at the whole value"),
+            Test::Equals { operands, are_quoted } => {
+                let is_equal = operands.texts.has(text)
+                    || (!(is_string && *are_quoted) && operands.has_number(text, is_string, self.powers));
+                let has_letters = || text.iter().any(u8::is_ascii_alphabetic);
+                self.caveats.other_case +=
+                    u32::from(!is_equal && has_letters() && operands.in_lower_case.has(&text.to_ascii_lowercase()));
                 is_equal
             }
             Test::Order { operand, order, or_equal } => {
-                let found = match self.operand_number {
-                    Some(_) => self.compare_numbers(text, operand)?,
-                    None if number_in(text, self.powers).is_some() => return None,
+                let found = match self.bound {
+                    Some(bound) => compare_amounts((text, amount_in(text, is_string, self.powers)?), (operand, bound))?,
+                    None if number_in(text, is_string, self.powers).is_some() => return None,
                     None => text.cmp(operand),
                 };
                 found == *order || (*or_equal && found == Ordering::Equal)
             }
             Test::Glob { exact, in_lower_case } => {
                 let is_match = exact.matches(text);
-                self.doubts.other_case += u32::from(!is_match && in_lower_case.matches(&text.to_ascii_lowercase()));
+                self.caveats.other_case += u32::from(!is_match && in_lower_case.matches(&text.to_ascii_lowercase()));
                 is_match
             }
             Test::Levels(levels) => {
@@ -141,15 +177,12 @@ impl<'a> Tester<'a> {
             }
         })
     }
+}
 
-    fn compare_numbers(&self, text: &[u8], operand: &[u8]) -> Option<Ordering> {
-        let other = self.operand_number?;
-        let order = number_in(text, self.powers)?.partial_cmp(&other)?;
-        if order != Ordering::Equal || other.abs() <= MAX_SAFE_INTEGER as f64 {
-            return Some(order);
-        }
-        // Long ids round to the same double, so their digits decide.
-        let magnitude = text.len().cmp(&operand.len()).then(text.cmp(operand));
-        Some(if other < 0.0 { magnitude.reverse() } else { magnitude })
+fn compare_amounts((text, amount): (&[u8], f64), (operand, bound): (&[u8], f64)) -> Option<Ordering> {
+    if amount != bound || !is_long_id(text, amount) || !is_long_id(operand, bound) {
+        return amount.partial_cmp(&bound);
     }
+    let magnitude = text.len().cmp(&operand.len()).then(text.cmp(operand));
+    Some(if bound < 0.0 { magnitude.reverse() } else { magnitude })
 }

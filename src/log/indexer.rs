@@ -2,8 +2,8 @@
 
 use super::finder::Finder;
 use super::layout::Layout;
+use super::numbering::hash;
 use super::row::{BAD, HIDES_TEXT, INHERITS, LEVEL_SHIFT, LINE_MASK, LOCAL_TIME, WRAPPED};
-use super::tally::hash;
 use super::time::Time;
 use super::wrapper::{Unwrapper, line_at, may_be_docker};
 use crate::json::simd::find_line_end;

@@ -4,6 +4,7 @@ use super::finder::{Finder, Node};
 use super::layout::Layout;
 use super::row::{BAD, HIDES_TEXT, INHERITS, Row, WRAPPED};
 use super::text::{decode_record, remove_control_sequences, write_on_one_line, write_string};
+use super::value::{Members, Value};
 use super::wrapper::{Piece, Unwrapper};
 use crate::json::{Rules, peek, string, utf8};
 use alloc::vec::Vec;
@@ -34,13 +35,6 @@ impl Field {
         let in_wrapper = name.strip_prefix(b"wrapper.").map(|rest| finder.add(rest));
         Self { finder, node, in_wrapper, is_message: !is_literal && name == b"message", made: Vec::new() }
     }
-}
-
-/// A valid JSON value, which starts at `at`.
-#[derive(Clone, Copy)]
-pub struct Value<'a> {
-    pub bytes: &'a [u8],
-    pub at: usize,
 }
 
 /// A row, opened.
@@ -209,10 +203,10 @@ impl Reader {
         if let Some(Value { bytes, at }) = message(layout, text, row, rules, &mut Vec::new())
             && let Ok((end, _)) = string::skip(bytes, at + 1, &Rules::ANY_STRING)
         {
-            write_on_one_line(&bytes[at..end], members.key("message"));
+            write_on_one_line(&bytes[at..end], members.key(b"message"));
         }
         if let Some(piece) = wrapper {
-            piece.write_wrapper(members.key("wrapper"));
+            piece.write_wrapper(members.key(b"wrapper"));
         }
         if !row.is(INHERITS) {
             let scratch = &mut Vec::new();
@@ -221,41 +215,14 @@ impl Reader {
                 ("level", layout.stated_level(text, scratch).map(|(_, node)| node)),
                 ("message", layout.message(text).map(|(_, node)| node)),
             ];
-            let mut fields = Members::open(members.key("fields"));
+            let mut fields = Members::open(members.key(b"fields"));
             for (role, node) in sources {
                 if let Some(node) = node {
-                    write_string(layout.finder.name(node), fields.key(role));
+                    write_string(layout.finder.name(node), fields.key(role.as_bytes()));
                 }
             }
             fields.close();
         }
         members.close();
-    }
-}
-
-/// Writes the punctuation of a JSON object.
-struct Members<'a> {
-    out: &'a mut Vec<u8>,
-    is_empty: bool,
-}
-
-impl<'a> Members<'a> {
-    fn open(out: &'a mut Vec<u8>) -> Self {
-        out.push(b'{');
-        Self { out, is_empty: true }
-    }
-
-    /// Returns where the member's value is to be written.
-    fn key(&mut self, name: &str) -> &mut Vec<u8> {
-        if !core::mem::take(&mut self.is_empty) {
-            self.out.push(b',');
-        }
-        write_string(name.as_bytes(), self.out);
-        self.out.push(b':');
-        self.out
-    }
-
-    fn close(self) {
-        self.out.push(b'}');
     }
 }

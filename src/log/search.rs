@@ -13,7 +13,7 @@ const KELVIN_SIGN: &[u8] = "\u{212a}".as_bytes();
 
 /// The first place from `at` where decoded text may hold `needle` in either letter case, or the length of `bytes`.
 ///
-/// That is where `needle` stands, or something that can disguise it: a `\u` escape, a colour code, or one of the two
+/// That is where `needle` stands, or what may be a part of it in another spelling: a `\u` escape, a colour code, or one of the two
 /// letters whose other case is ASCII. `needle` must be in lower case, and must have no character with a short escape or
 /// with another case outside ASCII.
 #[inline(never)]

@@ -1,4 +1,4 @@
-//! Passes quickly over the bytes where neither a needle nor a disguise of one can start.
+//! Passes quickly over the bytes where the wanted text cannot start, in any spelling.
 //!
 //! A search spends nearly all its time here. `Block` gives a mask for each comparison, which takes far longer than
 //! joining the comparisons first, so this has vector code of its own. Elsewhere, it passes over nothing.
@@ -15,7 +15,7 @@ mod implementation {
     const CASE_BIT: u8 = 0x20;
 
     pub struct Sieve {
-        /// A needle's first, second and last byte, and then the bytes that disguises start with, each in every lane.
+        /// A needle's first, second and last byte, and then the bytes that other spellings start with, each in every lane.
         lanes: [v128; 9],
         second_at: usize,
         last_at: usize,

@@ -1,8 +1,10 @@
 //! A time, from however a logger writes it.
 
+use super::value::Value;
 use crate::json::peek;
 use crate::json::simd::window;
 use crate::time::{DAY, Text, days_since_1970};
+use alloc::vec::Vec;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Time {
@@ -50,6 +52,20 @@ impl Time {
             || (offset.is_some() && matches!(bytes[text.at], b' ' | b'['))
             || bytes[text.at..].trim_ascii().is_empty();
         is_whole.then(|| Self::of(days, clock, offset))
+    }
+
+    /// Reads a field that the user has named as a time, which may be MongoDB's `{ "$date": … }`.
+    pub fn of_value(mut value: Value, scratch: &mut Vec<u8>) -> Option<Self> {
+        for name in ["$date", "$numberLong"] {
+            value = value.member(name.as_bytes()).unwrap_or(value);
+        }
+        let text = value.text(scratch)?;
+        // A string of fewer digits is a year, a date without its dashes, or no time.
+        const FEWEST_DIGITS: usize = 9;
+        let is_short_count = text.iter().take(FEWEST_DIGITS).take_while(|byte| byte.is_ascii_digit()).count()
+            < FEWEST_DIGITS
+            && read_count(text).is_some();
+        Self::read(text).filter(|_| value.first_byte() != b'"' || !is_short_count)
     }
 
     #[inline(always)]

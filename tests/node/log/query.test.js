@@ -26,7 +26,7 @@ const SHOP = `${linesText([
     message: "db.internal:5432 \x1b[31mtimed\x1b[0m out",
     status: "503",
   },
-])}Error: disk \x1b[1mfull\x1b[0m at C:\\Users\n{"took":"2s","error":"disk","first name":"Zoë"}\n`;
+])}Error: disk \x1b[1mfull\x1b[0m at C:\\Users\n{"took":"long","error":"disk","first name":"Zoë"}\n`;
 
 describe("a query", () => {
   test.each([
@@ -99,7 +99,7 @@ describe("a query", () => {
     ["method:get", /In 1 row, method differs only in letter case/],
     ["msg~CART", /differs only in letter case/],
     ["took>1", /In 1 row, took is not a number/],
-    ["took>1s", /1s is not a number/],
+    ["took>1x", /1x is not a number/],
     ["cart or slow", /write OR/],
     ["time*", /regular expression/],
     ["status:[500 TO 599]", /For a range/],

@@ -77,7 +77,7 @@ describe("stats", () => {
       fc.integer(),
     );
     const record = fc.record({
-      n: fc.oneof(number, number.map(String), fc.constantFrom("2s", null)),
+      n: fc.oneof(number, number.map(String), fc.constantFrom("n/a", null)),
       g: fc.constantFrom("a", 1, undefined),
     });
     const percentiles = [0, 1, 50, 95, 100];
@@ -88,7 +88,7 @@ describe("stats", () => {
         const log = await openText(linesText(values), MANY_SEGMENTS);
         const found = await log.stats("n", { percentiles, by: isGrouped ? "g" : undefined });
         const groups = groupBy(
-          values.filter(({ n }) => n !== null && n !== "2s"),
+          values.filter(({ n }) => n !== null && n !== "n/a"),
           ({ g }) => (isGrouped ? g : undefined),
         );
         expect(found.map(({ count }) => count)).toEqual(
