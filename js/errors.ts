@@ -13,7 +13,8 @@ export type StreamErrorCode =
   | "timeout"
   | "provider"
   | "changed"
-  | "wasm";
+  | "wasm"
+  | "worker";
 
 export type StreamErrorDetails = Partial<
   Pick<StreamError, "line" | "offset" | "raw" | "event" | "issues" | "status" | "headers" | "body" | "cause">

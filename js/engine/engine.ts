@@ -1,5 +1,9 @@
 // Which instance of the core a new stream gets.
 
+import type { Chunk } from "../chunk.js";
+import { Run } from "./run.js";
+import type { Setup } from "./setup.js";
+import type { TapeMaker, Tapes } from "./stream.js";
 import { readerOf } from "./tape/reader.js";
 import type { Core } from "./wasm/core.js";
 import { type Compiled, type CoreCode, isScript, load } from "./wasm/load.js";
@@ -21,7 +25,7 @@ export function init(core: CoreCode): void {
 }
 
 /** A build of the core, started on first use. All streams share one instance, since browsers allow only about 100. */
-export class Engine {
+export class Engine implements TapeMaker {
   /** How many times an instance has been acquired. */
   uses = 0;
   readonly #ownCode: () => CoreCode;
@@ -41,6 +45,10 @@ export class Engine {
   postableCode(): WebAssembly.Module | undefined {
     const { compiled } = this.#loaded();
     return isScript(compiled) ? undefined : compiled;
+  }
+
+  tapes(setup: () => Setup, isPartial: boolean): Tapes<Chunk> {
+    return new Run(this, setup, isPartial);
   }
 
   /** A sound instance, which the caller must `release` once. */

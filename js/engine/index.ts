@@ -10,11 +10,14 @@ export {
   MAX_BIG_INT_DIGITS,
   MAX_PATHS,
   MAX_RECORD_BYTES,
+  PROTOCOL,
   Reason,
 } from "../generated/shared.js";
 export { type Engine, init } from "./engine.js";
 export { PartialReader, type ValueBuilder } from "./partial.js";
 export type * from "./plan.js";
-export { type Located, type Match, type Outcome, RecordReader } from "./records.js";
+export { type Located, type Match, type Outcome, RecordReader, type Records } from "./records.js";
+export type { TapeMaker } from "./stream.js";
+export { copyOf } from "./tape/copy.js";
 export { warmUp } from "./warm-up.js";
 export type { CoreCode } from "./wasm/load.js";

@@ -1,8 +1,8 @@
-import { Layout, Note, PathNote, Reason, Tag } from "../generated/shared.js";
-import type { Engine } from "./engine.js";
+import type { Chunk } from "../chunk.js";
+import { Note, PathNote, Reason, Tag } from "../generated/shared.js";
 import type { Fault, Format, Position, RecordsPlan } from "./plan.js";
 import { FORMAT_CODES, type Setup, writeRecordsPlan } from "./setup.js";
-import { CoreStream } from "./stream.js";
+import { CoreStream, type TapeMaker } from "./stream.js";
 import { readFault, readPosition } from "./tape/fault.js";
 import type { TapeReader } from "./tape/reader.js";
 
@@ -26,8 +26,15 @@ export interface Match {
 /** A run of values, never empty, or a fault. */
 export type Outcome = unknown[] | Fault;
 
+/** What a decoder needs of a `RecordReader`, or of what stands for one in a worker. */
+export type Records<In> = Pick<
+  RecordReader<In>,
+  "plan" | "format" | "bytes" | "hasInput" | "hasFault" | "isOver" | "feed" | "end" | "step" | "take" | "close"
+> &
+  Pick<RecordReader<In>, "lastEventId" | "retry" | "hasSeenEndMarker">;
+
 /** Reads records: feed it a chunk, `step` through it, and `take` what that gave. */
-export class RecordReader extends CoreStream {
+export class RecordReader<In = Chunk> extends CoreStream<In> {
   /** SSE, with `eventFields`: the id of the last finished event, and the last `retry` time. */
   lastEventId = "";
   retry: number | undefined;
@@ -43,7 +50,7 @@ export class RecordReader extends CoreStream {
   #outcomes: Outcome[] = [];
   #values: unknown[] = [];
 
-  constructor(engine: Engine, plan: RecordsPlan) {
+  constructor(engine: TapeMaker<In>, plan: RecordsPlan) {
     super(engine, false);
     this.plan = plan;
   }
@@ -72,7 +79,8 @@ export class RecordReader extends CoreStream {
   }
 
   protected readTape(tape: TapeReader): boolean {
-    this.#formatCode = tape.core.read(Layout.Format);
+    this.#formatCode = tape.format;
+    tape.copiesStrings = this.plan.copyStrings === true;
     let canGoOn = true;
     while (tape.hasMore()) {
       if (tape.nextTag() === Tag.Note) canGoOn = this.#readNote(tape) && canGoOn;
@@ -80,6 +88,9 @@ export class RecordReader extends CoreStream {
     }
     return canGoOn;
   }
+
+  /** For a subclass whose plan puts notes of its own on the tape. It may add to the run of `values`. */
+  protected readOtherNote?(note: number, tape: TapeReader, values: unknown[]): void;
 
   #endRun(): void {
     if (this.#values.length === 0) return;
@@ -89,7 +100,8 @@ export class RecordReader extends CoreStream {
 
   /** Returns false if the note ends the stream. */
   #readNote(tape: TapeReader): boolean {
-    switch (tape.payload()) {
+    const note = tape.payload();
+    switch (note) {
       case Note.Position:
         this.#values.push(this.#locate(this.#values.pop(), tape));
         break;
@@ -121,6 +133,8 @@ export class RecordReader extends CoreStream {
         this.#outcomes.push(fault);
         return !fault.isFatal;
       }
+      default:
+        this.readOtherNote?.(note, tape, this.#values);
     }
     return true;
   }

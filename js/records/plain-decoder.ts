@@ -1,4 +1,4 @@
-import { type Engine, type Outcome, RecordReader, type RecordsPlan } from "../engine/index.js";
+import { type Outcome, RecordReader, type Records, type RecordsPlan, type TapeMaker } from "../engine/index.js";
 import { type Failure, StreamError } from "../errors.js";
 import { faultError } from "../messages.js";
 import { parseRules } from "../options/check.js";
@@ -14,6 +14,9 @@ const MAX_BATCH_BYTES = 4 * 2 ** 20;
 /** A run of values, a bad record that `onError` may skip, or the end of the stream. */
 export type Entry = unknown[] | StreamError | Failure;
 
+/** An engine, or a function that makes a reader of another kind. */
+export type ReaderMaker<In> = TapeMaker<In> | ((plan: RecordsPlan) => Records<In>);
+
 /** What the function that makes a decoder needs of it, beyond its user's options. */
 export interface DecoderSettings {
   /** The names of the options that the function takes, for the advice in errors. Default: those of `parse`. */
@@ -26,20 +29,21 @@ export interface DecoderSettings {
  * The stage behind every reader of records. Its options must have passed `checkOptions`. It knows no query and no
  * schema, so that a chat does not carry their code: `RecordDecoder` adds them.
  */
-export class PlainDecoder implements Stage<Chunk, unknown> {
+export class PlainDecoder<In = Chunk> implements Stage<In, unknown> {
   readonly #options: ParseOptions;
   readonly #takes: readonly string[] | undefined;
-  readonly #reader: RecordReader;
+  readonly #reader: Records<In>;
   /** What has been read and not yet taken, last first. */
   #queue: Entry[] = [];
   #valueCount = 0;
   #total: number | undefined;
   #isProgressDue = false;
 
-  constructor(engine: Engine, options: ParseOptions, { takes, plan }: DecoderSettings = {}) {
+  constructor(maker: ReaderMaker<In>, options: ParseOptions, { takes, plan }: DecoderSettings = {}) {
     this.#options = { ...options };
     this.#takes = takes;
-    this.#reader = new RecordReader(engine, { ...planOf(options), ...plan });
+    const wholePlan = { ...planOf(options), ...plan };
+    this.#reader = typeof maker === "function" ? maker(wholePlan) : new RecordReader(maker, wholePlan);
   }
 
   get plan(): RecordsPlan {
@@ -78,8 +82,8 @@ export class PlainDecoder implements Stage<Chunk, unknown> {
     labelPlan(this.plan, label);
   }
 
-  feed(chunk: Chunk): void {
-    this.#reader.feed(chunk);
+  feed(input: In): void {
+    this.#reader.feed(input);
   }
 
   end(): void {

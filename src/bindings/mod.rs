@@ -2,6 +2,7 @@
 //!
 //! One instance serves every stream, since browsers allow only about a hundred.
 
+mod counts;
 #[cfg(feature = "log-bindings")]
 mod log;
 #[cfg(feature = "log-bindings")]

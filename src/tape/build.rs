@@ -70,7 +70,7 @@ fn place_key(tape: &mut Tape, shapes: &mut Shapes, place: Option<Place>, bytes: 
 }
 
 #[inline(always)]
-fn write_string(tape: &mut Tape, bytes: &[u8], at: usize, rules: &Rules) -> Result<usize, Fault> {
+pub(crate) fn write_string(tape: &mut Tape, bytes: &[u8], at: usize, rules: &Rules) -> Result<usize, Fault> {
     let block = Block::load(bytes, at);
     let stops = block.ascii_string_stops();
     let length = stops.trailing_zeros() as usize;

@@ -99,6 +99,11 @@ impl Default for Shapes {
 }
 
 impl Shapes {
+    #[cfg(all(feature = "bindings", target_arch = "wasm32"))]
+    pub(crate) fn count(&self) -> usize {
+        self.count
+    }
+
     /// Call only when the host has read every tape written so far.
     pub fn clear_if_full(&mut self) {
         if self.count == MAX_SHAPES || self.names.is_full() {

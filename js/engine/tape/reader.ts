@@ -1,15 +1,14 @@
 // Turns the tape of one call into values. No user code runs while it does, so one reader serves every stream.
 
-import { EXTENT_WORDS, Layout, Literal, TAG_BITS, Tag } from "../../generated/shared.js";
+import { Literal, TAG_BITS, Tag } from "../../generated/shared.js";
 import { type JsonObject, setOwn } from "../../own.js";
-import { decodeAscii, decodeUnits } from "../../text.js";
 import type { Core } from "../wasm/core.js";
+import { copyOf } from "./copy.js";
 import { Repeats } from "./repeats.js";
 import { Shapes } from "./shapes.js";
+import type { Tape } from "./tape.js";
 
 const TAG_MASK = 2 ** TAG_BITS - 1;
-
-const SHORT_PAGE_BYTES = 256;
 
 const LITERALS: Record<Literal, unknown> = {
   [Literal.Null]: null,
@@ -21,7 +20,9 @@ const LITERALS: Record<Literal, unknown> = {
 };
 
 export class TapeReader {
-  core: Core;
+  source: Tape;
+  /** Whether the strings of this tape are copied out of their pages. */
+  copiesStrings = false;
   readonly #shapes: Shapes;
   readonly #repeats: Repeats;
   #words: Int32Array;
@@ -36,28 +37,33 @@ export class TapeReader {
   #wideAt = 0;
   #pageEnd = 0;
   #pagesRead = 0;
-  #lastShortPage = "";
 
-  constructor(core: Core) {
-    this.core = core;
-    this.#shapes = new Shapes(core, this.value.bind(this));
-    this.#repeats = new Repeats(core);
-    this.#words = core.words;
-    this.#doubles = core.doubles;
+  constructor(source: Tape) {
+    this.source = source;
+    this.#shapes = new Shapes(source.shapes, this.value.bind(this));
+    this.#repeats = new Repeats(source.repeats);
+    this.#words = source.words;
+    this.#doubles = source.doubles;
   }
 
-  /** Goes to the start of the tape that the core has just written. */
-  rewind(core: Core): void {
-    this.core = core;
-    this.#shapes.sync(core);
-    this.#repeats.sync(core);
-    this.#words = core.words;
-    this.#doubles = core.doubles;
-    this.#wordAt = core.read(Layout.Words) >>> 2;
-    this.#doubleAt = core.read(Layout.Doubles) >>> 3;
-    this.#quotedAt = 0;
+  /** Goes to the start of a tape. */
+  rewind(source: Tape): void {
+    this.source = source;
+    this.copiesStrings = false;
+    this.#shapes.sync(source.shapes);
+    this.#repeats.sync(source.repeats);
+    this.#words = source.words;
+    this.#doubles = source.doubles;
+    this.#wordAt = source.wordStart;
+    this.#doubleAt = source.doubleStart;
+    this.#quotedAt = source.quotedStart;
     this.#pageEnd = 0;
     this.#pagesRead = 0;
+  }
+
+  /** The code of the stream's format. */
+  get format(): number {
+    return this.source.format;
   }
 
   /** Whether there is another value or note. */
@@ -66,45 +72,17 @@ export class TapeReader {
   }
 
   #turnPage(): boolean {
-    const { core } = this;
+    const { source } = this;
     this.#ascii = "";
     this.#wide = "";
-    if (this.#pagesRead === core.read(Layout.PageCount)) return false;
-    // Each page is three numbers: where its words, its ASCII and its UTF-16 end.
-    const words = this.#words;
-    const page = (core.read(Layout.Pages) >>> 2) + EXTENT_WORDS * this.#pagesRead;
-    const isFirst = this.#pagesRead++ === 0;
-    const asciiStart = isFirst ? 0 : (words[page - 2] as number);
-    const wideStart = isFirst ? 0 : (words[page - 1] as number);
-    const asciiEnd = words[page + 1] as number;
-    const wideEnd = words[page + 2] as number;
-    if (asciiEnd > asciiStart) {
-      const base = core.read(Layout.Ascii);
-      this.#ascii = this.#decodeAsciiPage(base + asciiStart, base + asciiEnd);
-    }
-    if (wideEnd > wideStart) {
-      const base = core.read(Layout.Wide) >>> 1;
-      this.#wide = decodeUnits(core.units, base + wideStart, base + wideEnd);
-    }
+    if (this.#pagesRead === source.pageCount) return false;
+    const page = this.#pagesRead++;
+    this.#ascii = source.ascii(page);
+    this.#wide = source.wide(page);
     this.#asciiAt = 0;
     this.#wideAt = 0;
-    this.#pageEnd = (core.read(Layout.Words) >>> 2) + (words[page] as number);
+    this.#pageEnd = source.pageEnd(page);
     return true;
-  }
-
-  /**
-   * Each event of a chat starts with the same id and model. Finding how much of a short page is as it was last time
-   * costs far less than decoding it. The text returned may run on past the page.
-   */
-  #decodeAsciiPage(start: number, end: number): string {
-    const { bytes } = this.core;
-    if (end - start > SHORT_PAGE_BYTES) return decodeAscii(bytes, start, end);
-    const last = this.#lastShortPage;
-    const most = Math.min(last.length, end - start);
-    let same = 0;
-    while (same < most && last.charCodeAt(same) === bytes[start + same]) same++;
-    if (start + same < end) this.#lastShortPage = last.slice(0, same) + decodeAscii(bytes, start + same, end);
-    return this.#lastShortPage;
   }
 
   nextTag(): Tag {
@@ -125,9 +103,9 @@ export class TapeReader {
 
   /** The next quoted bytes, as a view that the next call to the core overwrites. */
   quoted(length: number): Uint8Array {
-    const start = this.core.read(Layout.Quoted) + this.#quotedAt;
+    const start = this.#quotedAt;
     this.#quotedAt += length;
-    return this.core.bytes.subarray(start, start + length);
+    return this.source.quoted.subarray(start, start + length);
   }
 
   value(): unknown {
@@ -139,7 +117,7 @@ export class TapeReader {
       case Tag.Wide: {
         const start = this.#wideAt;
         this.#wideAt = start + payload;
-        return this.#wide.substring(start, start + payload);
+        return this.#cut(this.#wide, start, payload);
       }
       case Tag.Integer:
         return word >> TAG_BITS;
@@ -169,7 +147,11 @@ export class TapeReader {
   #cutAscii(length: number): string {
     const start = this.#asciiAt;
     this.#asciiAt = start + length;
-    return this.#ascii.substring(start, start + length);
+    return this.#cut(this.#ascii, start, length);
+  }
+
+  #cut(page: string, start: number, length: number): string {
+    return this.copiesStrings ? copyOf(page, start, start + length) : page.substring(start, start + length);
   }
 
   #object(shape: number): JsonObject {
@@ -232,11 +214,16 @@ export class TapeReader {
 let reader: TapeReader | undefined;
 
 /**
- * The reader, at the start of the tape that `core` has just written. There is one for all cores, since the builders
- * that it has drawn from the pool are bound to it for good.
+ * The reader, at the start of a tape. There is one for all cores and workers, since the builders that it has drawn from
+ * the pool are bound to it for good.
  */
-export function readerOf(core: Core): TapeReader {
-  reader ??= new TapeReader(core);
-  reader.rewind(core);
+export function readerAt(tape: Tape): TapeReader {
+  reader ??= new TapeReader(tape);
+  reader.rewind(tape);
   return reader;
+}
+
+/** The reader, at the start of the tape that `core` has just written. */
+export function readerOf(core: Core): TapeReader {
+  return readerAt(core.tape.renew());
 }

@@ -1,24 +1,20 @@
 // This side of the cache of short strings in `src/tape/repeats.rs`.
 
-import { Layout, MAX_REPEATS, REPEAT_BYTES } from "../../generated/shared.js";
-import { decodeAscii } from "../../text.js";
-import type { Core } from "../wasm/core.js";
+import { MAX_REPEATS } from "../../generated/shared.js";
+import type { RepeatTable } from "./tape.js";
 
 export class Repeats {
-  #core: Core;
+  #table: RepeatTable;
   readonly #texts: (string | undefined)[] = new Array(MAX_REPEATS).fill(undefined);
-  #generation = 0;
 
-  constructor(core: Core) {
-    this.#core = core;
+  constructor(table: RepeatTable) {
+    this.#table = table;
   }
 
-  /** Forgets every id if the core has, or if it is another core. */
-  sync(core: Core): void {
-    const generation = core.read(Layout.RepeatGeneration);
-    if (core !== this.#core || generation !== this.#generation) this.#texts.fill(undefined);
-    this.#core = core;
-    this.#generation = generation;
+  /** Forgets every id if this is another table. */
+  sync(table: RepeatTable): void {
+    if (table !== this.#table) this.#texts.fill(undefined);
+    this.#table = table;
   }
 
   text(id: number): string {
@@ -26,9 +22,7 @@ export class Repeats {
   }
 
   #fetch(id: number): string {
-    const { bytes } = this.#core;
-    const start = this.#core.read(Layout.Repeats) + id * REPEAT_BYTES;
-    const text = decodeAscii(bytes, start, bytes.indexOf(0, start));
+    const text = this.#table.repeat(id);
     this.#texts[id] = text;
     return text;
   }

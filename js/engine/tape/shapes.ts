@@ -1,10 +1,9 @@
 // This side of the shape trie: each key's text is fetched once, and a shape that recurs gets a builder.
 
-import { Layout, MAX_NAMES, MAX_SHAPES, NAME_WORDS, NODE_UNITS } from "../../generated/shared.js";
+import { MAX_NAMES, MAX_SHAPES } from "../../generated/shared.js";
 import { type JsonObject, setOwn } from "../../own.js";
-import { decodeUnits } from "../../text.js";
-import type { Core } from "../wasm/core.js";
 import { type Builder, pooledBuilder, type Read, sharedBuilder, usesToJoinPool } from "./builders.js";
+import type { ShapeTable } from "./tape.js";
 
 /** Making a builder costs as much as several objects, and keys that are data never recur. */
 const USES_BEFORE_BUILDER = 8;
@@ -19,22 +18,19 @@ export class Shapes {
   readonly #uses = new Uint32Array(MAX_SHAPES);
   /** The same builders by their keys, so that a shape gets its own back after ids have changed. */
   readonly #pooled = new Map<string, Builder>();
-  #core: Core;
+  #table: ShapeTable;
   readonly #read: Read;
-  #generation = 0;
 
-  constructor(core: Core, read: Read) {
-    this.#core = core;
+  constructor(table: ShapeTable, read: Read) {
+    this.#table = table;
     this.#read = read;
   }
 
-  /** Forgets every id if the core has, or if it is another core. */
-  sync(core: Core): void {
-    const generation = core.read(Layout.ShapeGeneration);
-    if (core === this.#core && generation === this.#generation) return;
-    this.#core = core;
-    this.#generation = generation;
-    for (const table of [this.hot, this.#warm, this.#names]) table.fill(undefined);
+  /** Forgets every id if this is another table. */
+  sync(table: ShapeTable): void {
+    if (table === this.#table) return;
+    this.#table = table;
+    for (const known of [this.hot, this.#warm, this.#names]) known.fill(undefined);
     this.#uses.fill(0);
   }
 
@@ -43,16 +39,8 @@ export class Shapes {
   }
 
   #fetchName(id: number): string {
-    const core = this.#core;
-    const entry = (core.read(Layout.Names) >>> 2) + id * NAME_WORDS;
-    const base = core.read(Layout.NameUnits) >>> 1;
-    const text = decodeUnits(
-      core.units,
-      base + (core.words[entry] as number),
-      base + (core.words[entry + 1] as number),
-    );
     // This gives the engine's own copy of the key, which a store recognises by identity.
-    const name = Object.keys({ [text]: null })[0] as string;
+    const name = Object.keys({ [this.#table.name(id)]: null })[0] as string;
     this.#names[id] = name;
     this.#isInherited[id] = Number(name in Object.prototype);
     return name;
@@ -60,12 +48,9 @@ export class Shapes {
 
   /** The ids of a shape's keys. */
   #namesOf(shape: number): number[] {
-    const { units } = this.#core;
-    const nodes = this.#core.read(Layout.ShapeNodes) >>> 1;
+    const table = this.#table;
     const names: number[] = [];
-    for (let id = shape; id !== 0; id = units[nodes + id * NODE_UNITS] as number) {
-      names.push(units[nodes + id * NODE_UNITS + 1] as number);
-    }
+    for (let id = shape; id !== 0; id = table.parentOf(id)) names.push(table.lastNameOf(id));
     return names.reverse();
   }
 

@@ -1,6 +1,7 @@
 import { StreamError } from "../../errors.js";
 import type * as CoreExports from "../../generated/exports.js";
 import { INPUT_BYTES, LAYOUT_FIELDS, Layout } from "../../generated/shared.js";
+import { CoreTape } from "../tape/core-tape.js";
 
 export type Exports = typeof CoreExports;
 
@@ -10,6 +11,7 @@ export class Core {
   isSpoiled = false;
   /** The streams and other users that hold a part of its memory. */
   users = 0;
+  readonly tape: CoreTape = new CoreTape(this);
   /** Views of all the memory. They are renewed when it grows, so none may be kept across a `call`. */
   bytes!: Uint8Array<ArrayBuffer>;
   units!: Uint16Array;
@@ -22,6 +24,7 @@ export class Core {
   /** The core is JavaScript, whose memory grows by a copy that leaves the old views looking sound. */
   readonly #isScript: boolean;
   #trap: unknown;
+  #lacksMemory = false;
 
   /** Throws whatever the first call throws, since a core that cannot start is not out of memory. */
   constructor(exports: Exports, isScript: boolean) {
@@ -41,10 +44,13 @@ export class Core {
       } catch (trap) {
         this.isSpoiled = true;
         this.#trap = trap;
+        this.#lacksMemory = Boolean(this.#exports.lacks_memory());
       }
     }
-    // Running out of memory is the only trap that input can cause.
-    const message = "WebAssembly ran out of memory. Read fewer streams at once, or smaller records.";
+    // Running out of memory is the only trap that input may cause.
+    const message = this.#lacksMemory
+      ? "WebAssembly ran out of memory. Read fewer streams at once, or smaller records."
+      : `The core of json-sluice has failed (${this.#trap}). This is a bug: please report it, with the input.`;
     throw new StreamError("wasm", message, { cause: this.#trap });
   }
 

@@ -1,0 +1,3 @@
+export { StreamError } from "../errors.js";
+export type { WorkerOptions } from "./connect.js";
+export { parse } from "./parse.js";
