@@ -1,15 +1,16 @@
 import { toBytes } from "../chunk.js";
-import { type Fault, type Located, RecordReader } from "../engine/index.js";
+import { type Fault, type Format, type Located, RecordReader, type RecordsPlan } from "../engine/index.js";
 import { standardEngine } from "../engine/standard.js";
-import { StreamError } from "../errors.js";
 import { faultError } from "../messages.js";
-import { grammarOf } from "../options/grammar.js";
+import { parsePath } from "../options/path.js";
+import { planOf } from "../options/plan.js";
 import type { Chunk, ParseOptions } from "../options/types.js";
 import { formatOfContentType, isHtml } from "../records/content-type.js";
 import { type Label, progress } from "../stream/stage.js";
 import type { EventFolder } from "./folder.js";
 import { chatRules } from "./options.js";
-import { END_MARKER, providerError } from "./wire.js";
+import { providerError } from "./provider-error.js";
+import { KEEP_ALIVE } from "./wire.js";
 
 /** Turns chunks into events, and gives them to a folder. */
 export interface Body {
@@ -26,7 +27,6 @@ export interface Body {
 const BLANK_BYTES = [0x09, 0x0a, 0x0d, 0x20, 0xef, 0xbb, 0xbf];
 /** A proxy may send white space for as long as it waits. Past this much, the Content-Type decides the format. */
 const MAX_BLANK_BYTES = 4096;
-const KEEP_ALIVE = /^(ping|keep[-_]?alive|heartbeat)$/i;
 
 function firstCharacter(chunk: string | Uint8Array): string | undefined {
   if (typeof chunk === "string") return /\S/.exec(chunk)?.[0];
@@ -34,57 +34,55 @@ function firstCharacter(chunk: string | Uint8Array): string | undefined {
   return byte === undefined ? undefined : String.fromCharCode(byte);
 }
 
-/** Bare JSON amid SSE is how a server reports an error once it has sent its headers. Other errors stay as they are. */
-export function bareError(error: unknown): unknown {
-  if (!(error instanceof StreamError && error.code === "format" && String(error.body).startsWith("{"))) return error;
-  try {
-    return providerError(JSON.parse(error.body as string));
-  } catch {
-    return providerError(error.body);
-  }
+/**
+ * How to read a body. Its first character outranks its Content-Type: `[` opens an array of events, and `{` is JSON even
+ * under the label of an event stream.
+ */
+function planFor(options: ParseOptions, label: Label, first: string | undefined): RecordsPlan {
+  const { format = "auto", events, onError } = options;
+  const isArray = first === "[" && (format === "auto" || format === "json");
+  const contentType = isArray || first === "{" ? undefined : label.contentType;
+  const plan = planOf({
+    ...options,
+    format: format === "auto" ? formatOfContentType(contentType) : format,
+    // An agent may print anything before its first event.
+    sniff: !(format === "ndjson" && onError),
+    meta: true,
+    // A failure must not be filtered out.
+    events: events && [...events, "error"],
+  });
+  return {
+    ...plan,
+    path: isArray ? parsePath("$[*]") : undefined,
+    errorField: true,
+    labelledHtml: isHtml(contentType),
+  };
 }
 
-/**
- * A body of JSON events. Its first character outranks its Content-Type: `[` opens an array of events, and `{` is JSON
- * even under the label of an event stream.
- *
- * It asks the engine itself, where `parse` has a `RecordDecoder`, so that a chat's bundle holds no filters or paths.
- */
+/** A body of JSON events. It reads the engine's faults itself, since to a chat some of them are no error. */
 export class JsonBody implements Body {
   label: Label = {};
   readonly #folder: EventFolder;
   readonly #options: ParseOptions;
-  readonly #reader: RecordReader;
-  /** What came before the first character, until that comes. It counts in the positions of errors. */
-  #blanks: Chunk[] | undefined = [];
+  /** It is made once the first character has come. */
+  #reader: RecordReader | undefined;
+  /** What came before that character. It counts in the positions of errors. */
+  readonly #blanks: Chunk[] = [];
   #blankBytes = 0;
   /** The name of the last SSE event that had a value. */
   #lastName: string | undefined;
 
   constructor(folder: EventFolder, options: ParseOptions) {
-    const { format = "auto", events, onError } = options;
     this.#folder = folder;
-    this.#options = options;
-    this.#reader = new RecordReader(standardEngine, {
-      ...grammarOf(options),
-      format,
-      // An agent may print anything before its first event.
-      sniff: !(format === "ndjson" && onError),
-      positions: true,
-      eventFields: true,
-      errorField: true,
-      // A failure must not be filtered out.
-      events: events && [...events, "error"],
-      endMarker: END_MARKER,
-    });
+    this.#options = { ...options };
   }
 
   get isFinished(): boolean {
-    return this.#reader.isOver;
+    return this.#reader?.isOver ?? false;
   }
 
   feed(chunk: Chunk): void {
-    if (this.#blanks) {
+    if (!this.#reader) {
       const start = typeof chunk === "string" ? chunk : toBytes(chunk);
       const first = firstCharacter(start);
       this.#blankBytes += start.length;
@@ -92,23 +90,23 @@ export class JsonBody implements Body {
         if (start.length > 0) this.#blanks.push(typeof start === "string" ? start : new Uint8Array(start));
         return;
       }
-      this.#start(first);
+      this.#reader = this.#open(first);
     }
     this.#reader.feed(chunk);
   }
 
   end(): void {
-    if (this.#blanks) this.#start();
+    this.#reader ??= this.#open(undefined);
     this.#reader.end();
   }
 
   step(): boolean {
     const reader = this.#reader;
     const folder = this.#folder;
-    if (!reader.step()) return false;
+    if (!reader?.step()) return false;
     for (const outcome of reader.take()) {
       if (Array.isArray(outcome)) this.#readEvents(outcome as Located[]);
-      else this.#readFault(outcome);
+      else this.#readFault(outcome, reader.format);
     }
     if (reader.hasSeenEndMarker) folder.endMarker();
     // An event with empty data gives no value. If it is the last, it may be the ending.
@@ -118,23 +116,16 @@ export class JsonBody implements Body {
   }
 
   close(): void {
-    this.#reader.close();
+    this.#reader?.close();
   }
 
-  #start(first?: string): void {
-    const reader = this.#reader;
-    const { plan } = reader;
-    const isArray = first === "[" && (plan.format === "auto" || plan.format === "json");
-    const contentType = isArray || first === "{" ? undefined : this.label.contentType;
-    // The path `$[*]`.
-    if (isArray) plan.path = [null];
-    if (plan.format === "auto") plan.format = formatOfContentType(contentType);
-    plan.labelledHtml = isHtml(contentType);
-    for (const blank of this.#blanks ?? []) {
+  #open(first: string | undefined): RecordReader {
+    const reader = new RecordReader(standardEngine, planFor(this.#options, this.label, first));
+    for (const blank of this.#blanks.splice(0)) {
       reader.feed(blank);
       while (reader.step());
     }
-    this.#blanks = undefined;
+    return reader;
   }
 
   #readEvents(events: Located[]): void {
@@ -145,13 +136,13 @@ export class JsonBody implements Body {
   }
 
   /** An SSE event's data need not be JSON if it is a keep-alive, a failure or the ending. */
-  #readFault(fault: Fault): void {
+  #readFault(fault: Fault, format: Format): void {
     const { raw, event, isFatal } = fault;
     const options = this.#options;
     if (event && (raw.startsWith(":") || KEEP_ALIVE.test(event) || KEEP_ALIVE.test(raw))) return;
     if (event === "error") throw providerError(raw);
     if (event && this.#folder.endsWith(raw, event)) return;
-    const error = faultError(fault, { takes: Object.keys(chatRules()), options, format: this.#reader.format });
+    const error = faultError(fault, { takes: Object.keys(chatRules()), options, format });
     if (isFatal || !options.onError) throw error;
     options.onError(error);
   }

@@ -1,15 +1,21 @@
 import { StreamError } from "../errors.js";
 import { isObject } from "../options/check.js";
+import type { Meta } from "../options/types.js";
 import type { ChatReducerOptions } from "./options.js";
+import { isErrorEvent, providerError } from "./provider-error.js";
 import { openFunction } from "./providers/function.js";
 import { type EventProviderName, PROVIDERS, providerNames } from "./providers/index.js";
 import type { EventReader, ValueReader } from "./providers/provider.js";
 import { openText } from "./providers/text.js";
 import { Transcript } from "./transcript.js";
-import { END_MARKER, isErrorEvent, providerError, type WireObject } from "./wire.js";
+import { asText, END_MARKER, KEEP_ALIVE, type WireObject } from "./wire.js";
 
 /** How many events are kept for a provider that only a later one reveals. Some open with a bare `{"type":"start"}`. */
 const MAX_EARLY_EVENTS = 16;
+
+/** An item of `parse` or `fetchStream` with `meta`. */
+const isMeta = (item: unknown): item is Meta<unknown> =>
+  isObject(item) && "value" in item && typeof item.line === "number" && typeof item.offset === "number";
 
 /** Folds events into a transcript, through the provider that is named or that they reveal. */
 export class EventFolder {
@@ -35,6 +41,7 @@ export class EventFolder {
   push(value: unknown): void {
     for (const event of Array.isArray(value) ? value : [value]) {
       if (event === END_MARKER && !this.#valueReader?.isPlainText) this.endMarker();
+      else if (isMeta(event)) this.read(this.#valueReader?.fromMeta?.(event) ?? event.value, asText(event.event));
       else this.read(event);
     }
   }
@@ -44,6 +51,7 @@ export class EventFolder {
     this.eventCount++;
     if (this.#valueReader) this.#valueReader.read(event, name);
     else if (name === "error") throw providerError(event);
+    else if (name && KEEP_ALIVE.test(name)) return;
     else if (isObject(event)) this.#readEvent(event);
     else if (Array.isArray(event) || event === END_MARKER) this.push(event);
   }
@@ -62,9 +70,10 @@ export class EventFolder {
   /** Throws unless the chat has ended well. */
   end(): void {
     const { transcript } = this;
+    if (transcript.hasNoContent) return;
     if (!transcript.hasFinished) (this.#valueReader ?? this.#eventReader)?.end?.();
     transcript.close();
-    const isMisread = this.eventCount > 0 && !this.#valueReader && !this.#isRecognised && transcript.list.length === 0;
+    const isMisread = this.eventCount > 0 && !this.#valueReader && !this.#isRecognised && transcript.isEmpty;
     if (isMisread) {
       const whose = this.#named ? `the provider "${this.#named}"` : "a known chat provider";
       const advice = "For a format of your own, pass a function as provider.";
@@ -72,9 +81,16 @@ export class EventFolder {
     }
     if (transcript.shortfall) throw transcript.shortfall;
     if (transcript.hasFinished) return;
-    const suspect = this.#choice > 0 ? "choice" : "provider";
-    const advice = this.#valueReader ? "that provider calls chat.finish()" : suspect;
-    throw new StreamError("truncated", `The stream ended before the answer did. Check the connection, and ${advice}.`);
+    throw new StreamError("truncated", `The stream ended before the answer did. ${this.#adviceOnEnding()}.`);
+  }
+
+  #adviceOnEnding(): string {
+    if (this.eventCount === 0) return "It held no event: check the URL, and the server's log";
+    const retry = "Try again, and check the server and any proxy's timeout";
+    if (this.#valueReader) return `${retry}. Your provider must call chat.finish() or chat.endsWithBody()`;
+    return this.#choice > 0 && this.transcript.isEmpty
+      ? `Check that the request asks for choice ${this.#choice}`
+      : retry;
   }
 
   #readEvent(event: WireObject): void {

@@ -24,10 +24,12 @@ export class LivePart<P extends Part | TextPart = Part | TextPart> {
   protected readonly list: PartList;
   /** The text, or the arguments' text, as it came. */
   protected pieces: string[] = [];
-  readonly #key = {};
+  readonly #key: object;
 
   constructor(list: PartList, part: P) {
     this.list = list;
+    // A part of the state that an answer goes on from has a key already.
+    this.#key = trails.get(part as Part)?.key ?? {};
     this.part = list.subagent ? { ...part, subagent: list.subagent } : part;
   }
 
@@ -67,13 +69,14 @@ export class LivePart<P extends Part | TextPart = Part | TextPart> {
 
   /** Notes on the trail how far this version's text has come. It is called before a state is read. */
   refresh(): void {
+    if (this.pieces.length === 0 && trails.has(this.part as Part)) return;
     trails.set(this.part as Part, { key: this.#key, pieces: this.pieces, count: this.pieces.length });
   }
 
   protected replace(part: P, appended?: string): this {
-    this.part = part;
+    this.part = this.index === undefined ? (this.list.numbered(part as Part) as P) : part;
     this.index ??= this.list.length;
-    this.list.place(part as Part, this.index, appended);
+    this.list.place(this.part as Part, this.index, appended);
     this.list.stale.add(this);
     return this;
   }
@@ -90,6 +93,16 @@ export class LivePart<P extends Part | TextPart = Part | TextPart> {
 }
 
 export class LiveText extends LivePart<TextPart> {
+  /** Takes its place at once, for protocols in which a later part's text may come first. */
+  start(): this {
+    return this.show({}, "");
+  }
+
+  /** A part that was started, and has stayed empty, gives its place up. */
+  end(): void {
+    if (!this.part.text && !this.part.providerData && this.isShown) this.remove();
+  }
+
   append(piece: unknown): this {
     const text = asText(piece);
     if (!text) return this;

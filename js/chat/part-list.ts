@@ -3,6 +3,13 @@ import type { Part, StreamedState, TextPart } from "./types.js";
 
 const isAnswer = (part: Part | undefined): part is TextPart<"text"> => part?.type === "text" && !part.subagent;
 
+/** Results and data come between a model's calls, and do not tell that there has been one. */
+export const isFromModel = (part: Part | undefined): boolean =>
+  !!part && !part.subagent && ("text" in part || part.type === "tool-call");
+
+/** Data that a backend sends to be seen, and not to be kept. */
+export const isTransient = (part: Part): boolean => part.type === "data" && part.providerData?.transient === true;
+
 /** Told what the text gained at its end, or `null` if it changed anywhere else. */
 export type TextListener = (piece: string | null) => void;
 
@@ -14,6 +21,12 @@ export class PartList {
   /** Whose parts are being added. */
   subagent: string | undefined;
   onText: TextListener | undefined;
+  /** The number of the model call that parts are being added to. */
+  step = 1;
+  /** The provider says where each step starts. Otherwise a tool's result tells: what the model says next is a new one. */
+  namesSteps = false;
+  #isStepDue = false;
+  #stepStart = 0;
   /** A removed part leaves a gap, so that indexes hold. */
   readonly #parts: (Part | undefined)[] = [];
   #hasChanged = false;
@@ -25,6 +38,28 @@ export class PartList {
   /** The index that the next part will have. */
   get length(): number {
     return this.#parts.length;
+  }
+
+  /** The parts of the latest step, each with its index. */
+  get ofStep(): [number, Part][] {
+    return this.#parts.slice(this.#stepStart).flatMap((part, at) => (part ? [[this.#stepStart + at, part]] : []));
+  }
+
+  /** A step in which the model has said nothing is not counted. */
+  startStep(): void {
+    if (this.#parts.slice(this.#stepStart).some(isFromModel)) this.step++;
+    this.#stepStart = this.length;
+    this.#isStepDue = false;
+  }
+
+  expectStep(): void {
+    this.#isStepDue = !this.namesSteps;
+  }
+
+  /** A new part, with the number of its step. */
+  numbered<P extends Part>(part: P): P {
+    if (this.#isStepDue && isFromModel(part)) this.startStep();
+    return this.step === (part.step ?? 1) ? part : { ...part, step: this.step };
   }
 
   /** Puts a part at its index. `appended` is the end of its text, if the rest is as it was. */
@@ -46,11 +81,12 @@ export class PartList {
     if (!part) return;
     this.#parts[index] = undefined;
     this.#hasChanged = true;
-    if (isAnswer(part)) this.#gain(null);
+    if (isAnswer(part) && part.text) this.#gain(null);
   }
 
   clear(): void {
     for (const index of this.#parts.keys()) this.remove(index);
+    this.step = 1;
   }
 
   /** The text of the main agent's parts of one type, from an index on. */

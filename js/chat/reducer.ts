@@ -32,6 +32,7 @@ export class ChatReducer {
   /** The final state. Throws `truncated` if the provider's ending has not come. */
   end(): StreamedState {
     this.#latch.run(() => this.#folder.end());
+    this.#folder.transcript.dropTransients();
     this.close();
     return this.state;
   }

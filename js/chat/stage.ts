@@ -4,9 +4,10 @@ import { Latch } from "../latch.js";
 import type { Chunk } from "../options/types.js";
 import type { Label, Stage } from "../stream/stage.js";
 import { Throttle } from "../stream/throttle.js";
-import { type Body, bareError, JsonBody } from "./body.js";
+import { type Body, JsonBody } from "./body.js";
 import { EventFolder } from "./folder.js";
 import type { ChatOptions } from "./options.js";
+import { asProviderError } from "./provider-error.js";
 import { TextBody } from "./text-body.js";
 import type { StreamedState } from "./types.js";
 
@@ -27,10 +28,10 @@ export class ChatStage implements Stage<unknown, StreamedState> {
   /** The folder's count of events when the throttle was last paid. */
   #paidEvents = 0;
 
-  constructor({ ...options }: ChatOptions) {
+  constructor(options: ChatOptions) {
     const { provider } = options;
     this.#folder = new EventFolder(options);
-    this.#body = new (provider === "text" ? TextBody : JsonBody)(this.#folder, options);
+    this.#body = provider === "text" ? new TextBody(this.#folder, options) : new JsonBody(this.#folder, options);
     this.#isDetecting = !provider;
     this.#shown = this.#folder.transcript.state;
   }
@@ -87,7 +88,7 @@ export class ChatStage implements Stage<unknown, StreamedState> {
     try {
       this.#latch.throwIfFailed();
     } catch (error) {
-      throw this.#explain(bareError(error));
+      throw this.#explain(asProviderError(error));
     }
     return undefined;
   }

@@ -2,7 +2,7 @@
 // For the same reason, text that is not JSON is an error only once the turn has ended with it.
 
 import { StreamError } from "../errors.js";
-import { describeIssues } from "../messages.js";
+import { describeIssues, excerpt } from "../messages.js";
 import type { GrammarOptions, Schema } from "../options/types.js";
 import { PartialDecoder } from "../partial/decoder.js";
 import { validate } from "../records/schema.js";
@@ -94,7 +94,16 @@ export class StructuredOutput {
     this.#catchUp();
     if (!this.#fault) this.#parser?.stream.end();
     this.#drain();
+    if (this.#fault) this.#explainProse(this.#fault);
     return this.#fault ?? this.#check(this.#parser?.tree.snapshot());
+  }
+
+  /** No option of the parser helps with an answer that has no JSON in it at all. */
+  #explainProse(fault: StreamError): void {
+    const text = this.#list.join("text", this.#start).trim();
+    if (/[[{]|^["`]/.test(text)) return;
+    const advice = "It may have refused. If not, ask for JSON in the request";
+    fault.message = `The answer is not the JSON that was asked for. The model said ${excerpt(text)}. ${advice}.`;
   }
 
   #check(value: unknown): StreamError | undefined {

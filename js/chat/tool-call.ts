@@ -1,13 +1,32 @@
 import type { Grammar } from "../engine/index.js";
 import { StreamError } from "../errors.js";
-import { isString } from "../options/check.js";
+import { isObject, isString } from "../options/check.js";
 import { PartialDecoder } from "../partial/decoder.js";
+import { type CallFacts, decideStatus, inheritedFacts } from "./call-status.js";
 import { LivePart } from "./live-part.js";
 import type { PartList } from "./part-list.js";
-import type { ToolCallPart } from "./types.js";
+import type { Approval, ToolCallPart } from "./types.js";
 import { asText, isEmpty, isSame, spell } from "./wire.js";
 
 const CUT_OFF = "The arguments are cut off.";
+
+/** The object whose JSON text a string holds, if it does. Some models encode their arguments twice. */
+function objectIn(text: string, grammar: Grammar): object | undefined {
+  if (!text.trimStart().startsWith("{")) return undefined;
+  const parser = new PartialDecoder(grammar, false);
+  try {
+    parser.stream.feed(text);
+    parser.drain();
+    parser.stream.end();
+    parser.drain();
+    return parser.tree.snapshot() as object;
+  } catch (error) {
+    if (!(error instanceof StreamError) || error.code === "wasm") throw error;
+    return undefined;
+  } finally {
+    parser.stream.close();
+  }
+}
 
 /**
  * A tool call whose arguments may come as pieces of JSON text. Bad arguments are the model's mistake and not the
@@ -18,6 +37,9 @@ export class ToolCall extends LivePart<ToolCallPart> {
   text = "";
   /** The call has ended, well or badly. */
   isOver = false;
+  /** It came with the state that this answer goes on from. */
+  readonly isInherited: boolean;
+  readonly #facts: CallFacts;
   readonly #grammar: Grammar;
   #parser: PartialDecoder | undefined;
   #isFreeText = false;
@@ -25,9 +47,13 @@ export class ToolCall extends LivePart<ToolCallPart> {
   /** `input` was given as a value, which the parser's must not replace. */
   #isSettled = false;
 
-  constructor(list: PartList, grammar: Grammar) {
-    super(list, { type: "tool-call", name: "", input: {}, complete: false });
+  constructor(list: PartList, grammar: Grammar, inherited?: ToolCallPart) {
+    super(list, inherited ?? { type: "tool-call", name: "", input: {}, status: "streaming", complete: false });
     this.#grammar = grammar;
+    this.#facts = inherited ? inheritedFacts(inherited) : {};
+    this.isInherited = !!inherited;
+    this.isOver = !!inherited;
+    this.text = inherited?.rawInput ?? "";
   }
 
   /** The arguments' JSON has closed. */
@@ -40,10 +66,42 @@ export class ToolCall extends LivePart<ToolCallPart> {
     return !/\S/.test(this.text);
   }
 
+  /** Adds to what is known of the call, and shows what follows from that. */
+  learn(news: CallFacts): this {
+    const facts = Object.assign(this.#facts, news);
+    const { approval, fault } = facts;
+    const status = decideStatus(facts);
+    const complete = !!facts.isWhole && !fault && status !== "needs-approval" && status !== "denied";
+    const error = status === "failed" ? (fault ?? facts.interruption) : undefined;
+    const rawInput = fault ? this.text : undefined;
+    const { error: oldError, rawInput: oldRawInput, ...sound } = this.part;
+    if ((oldError && !error) || (oldRawInput !== undefined && !fault)) this.replace(sound);
+    return this.show({ status, complete, approval, error, rawInput });
+  }
+
+  /** The provider runs this tool itself. */
+  markProviderExecuted(): this {
+    return this.show({ providerExecuted: true }).learn({ isRunElsewhere: true });
+  }
+
+  unmarkProviderExecuted(): void {
+    const { providerExecuted, ...unmarked } = this.part;
+    if (providerExecuted) this.replace(unmarked);
+  }
+
+  /** Takes a request for approval or, with `approved`, its answer. */
+  noteApproval(id: unknown, approved: unknown, reason: unknown): void {
+    const approval: Approval = { id: asText(id) ?? this.part.approval?.id ?? this.part.id ?? "" };
+    if (typeof approved === "boolean") approval.approved = approved;
+    if (asText(reason)) approval.reason = reason as string;
+    this.finish();
+    if (!isSame(approval, this.part.approval)) this.learn({ approval });
+  }
+
   /** The input is free text and not JSON, as a custom tool's is. */
-  useFreeText(): this {
-    this.#isFreeText = true;
-    return this.show({ input: this.text });
+  useFreeText(isFreeText = true): this {
+    this.#isFreeText = isFreeText;
+    return isFreeText ? this.show({ input: this.text }) : this;
   }
 
   /** If the piece cannot follow the text before it, `startsAgain` may tell that it is meant to replace that text. */
@@ -55,7 +113,7 @@ export class ToolCall extends LivePart<ToolCallPart> {
     this.text += kept;
     this.#isSettled = false;
     if (this.isOver) {
-      if (/\S/.test(piece)) this.fail(this.part.error ?? "More arguments came after the call had ended.");
+      if (/\S/.test(piece)) this.fail(this.#facts.fault ?? "More arguments came after the call had ended.");
       return;
     }
     this.pieces.push(kept);
@@ -68,7 +126,7 @@ export class ToolCall extends LivePart<ToolCallPart> {
     this.list.stale.add(this);
     this.#parser.stream.feed(piece);
     const fault = this.#drain();
-    if (fault && startsAgain?.(before)) this.#restart(piece);
+    if (fault && startsAgain?.(before)) this.restart().push(piece);
     else if (fault) this.fail(fault);
   }
 
@@ -77,20 +135,29 @@ export class ToolCall extends LivePart<ToolCallPart> {
     if (!whole) return this;
     if (!isString(whole)) {
       // A value may be the provider's repair of pieces that were cut off.
-      return this.isBlank || this.isWhole || this.part.complete ? this.#showValue(whole) : this;
+      return this.isBlank || this.isWhole || this.#facts.isWhole ? this.#showValue(whole) : this;
     }
     if (this.isOver) return this;
     if (whole.startsWith(this.text)) this.push(whole.slice(this.text.length));
-    else this.#restart(whole);
+    else this.restart().push(whole);
     return this;
   }
 
   /** Completes the call with arguments that a backend has checked, whatever became of their pieces. */
   accept(input: unknown): this {
     this.close();
-    const { error, rawInput: _, ...sound } = this.part;
-    if (error) this.replace(sound);
-    return this.#showValue(input).show({ complete: true });
+    this.#showValue(input === undefined ? this.part.input : input).#unwrapInput();
+    return this.learn({ isWhole: true, fault: undefined });
+  }
+
+  /** The arguments' text starts again. Until some comes, `input` stays as it is. */
+  restart(): this {
+    this.#parser?.stream.close();
+    this.#parser = undefined;
+    this.isOver = false;
+    this.text = "";
+    this.pieces = [];
+    return this.learn({ isWhole: false });
   }
 
   /** Shows what the parser has. A snapshot has a cost, so this waits until a state is read. */
@@ -117,7 +184,7 @@ export class ToolCall extends LivePart<ToolCallPart> {
     if (!this.part.name) fault ??= "The call has no name.";
     this.close();
     if (fault) this.fail(fault);
-    else this.show({ complete: true });
+    else this.#unwrapInput().learn({ isWhole: true });
   }
 
   /**
@@ -131,7 +198,13 @@ export class ToolCall extends LivePart<ToolCallPart> {
 
   fail(error: string): void {
     this.close();
-    this.show({ complete: false, error, rawInput: this.text });
+    this.learn({ fault: error });
+  }
+
+  /** The answer was refused or filtered, which spoils a call that still waits. */
+  refuse(): void {
+    const { fault, hasResult, isRunElsewhere } = this.#facts;
+    if (!fault && !hasResult && !isRunElsewhere) this.fail("The answer was refused or filtered.");
   }
 
   identify(id: unknown, name: unknown): this {
@@ -158,12 +231,14 @@ export class ToolCall extends LivePart<ToolCallPart> {
     return isSame(input, this.part.input) ? this : this.show({ input });
   }
 
-  #restart(text: string): void {
-    this.#parser?.stream.close();
-    this.#parser = undefined;
-    this.text = "";
-    this.pieces = [];
-    this.push(text);
+  /** Arguments of `null` are none, and a string that holds a JSON object stands for that object. */
+  #unwrapInput(): this {
+    const { input } = this.part;
+    if (this.#isFreeText || isObject(input)) return this;
+    const meant = isString(input) ? objectIn(input, this.#grammar) : (input ?? {});
+    if (meant === undefined || meant === input) return this;
+    this.text = asText(input) ?? "";
+    return this.#showValue(meant);
   }
 
   /** Returns what is wrong with the text, if anything is. */

@@ -18,6 +18,8 @@ interface PartBase {
   providerData?: Record<string, unknown>;
   /** Set on a subagent's output: the id of the call that started it, of its thread, or of its run. */
   subagent?: string;
+  /** The number of the model call that the part came in, if that is not the answer's first: 2, 3 and so on. */
+  step?: number;
 }
 
 export type TextType = "text" | "reasoning" | "refusal";
@@ -27,19 +29,34 @@ export interface TextPart<Type extends TextType = TextType> extends PartBase {
   text: string;
 }
 
+/** Whether a call may be run. Only a `"ready"` one may. */
+export type CallStatus = "streaming" | "ready" | "needs-approval" | "denied" | "provider" | "done" | "failed";
+
+/** A backend's request that the user allow a call. */
+export interface Approval {
+  id: string;
+  /** Absent until the stream tells the answer. */
+  approved?: boolean;
+  /** The request's reason and, once it is answered, the answer's. */
+  reason?: string;
+}
+
 export interface ToolCallPart extends PartBase {
   type: "tool-call";
   id?: string;
   name: string;
   /** Grows live, from `{}`. A custom tool's is a string. */
   input: unknown;
-  /** The arguments have arrived whole, so the call is safe to run. */
+  /** Only a part that a program makes for itself may lack it. */
+  status?: CallStatus;
+  approval?: Approval;
+  /** The arguments have arrived whole, and no approval is lacking. `status` tells whether to run the call. */
   complete: boolean;
   /** The provider runs this tool itself. */
   providerExecuted?: true;
-  /** Why a call that has ended is not complete. */
+  /** Why the call has failed. */
   error?: string;
-  /** With `error`: the arguments' text, as far as it came, and no further than `maxRecordBytes`. */
+  /** If they are at fault: the arguments' text, as far as it came, and no further than `maxRecordBytes`. */
   rawInput?: string;
 }
 
@@ -101,6 +118,8 @@ export interface ChatState<Name extends ProviderName = ProviderName> {
   provider?: Name;
   /** Every member of the response that has no place of its own, under the provider's names. */
   providerData?: Record<string, unknown>;
+  /** The types of any events and blocks that were not understood. */
+  unread?: string[];
   /** With `json` or `schema`: the answer's text as a live partial value. */
   object?: unknown;
 }
@@ -118,16 +137,33 @@ export type StructuredState<T, Name extends ProviderName = ProviderName> = Strea
     | { done: true; outcome: "stop" | "other"; object: T }
   );
 
+export interface ThinkTags {
+  /** Default `"think"`. */
+  name?: string | undefined;
+  /** The prompt opened the tag, so the text starts as reasoning. */
+  opened?: boolean | undefined;
+}
+
 /** What a provider writes to. */
 export interface ChatWriter {
   text(piece: string | null | undefined): void;
   reasoning(piece: string | null | undefined): void;
-  toolCall(id: string, name: string): void;
+  /** Starts a call. `providerExecuted` says that it is not the caller's to run. */
+  toolCall(id: string, name: string, options?: { providerExecuted?: boolean | undefined }): void;
   /** Takes the next piece of a call's JSON text, or all of its arguments as an object. */
   toolInput(id: string, piece: string | object | null | undefined): void;
   toolEnd(id: string): void;
+  /** Asks that the user allow a call or, with `approved`, tells the answer. */
+  toolApproval(id: string, approval: Approval): void;
   toolResult(id: string, output: unknown, isError?: boolean): void;
-  data(name: string, value: unknown): void;
+  /** With an id, it replaces the earlier part of that name and id. */
+  data(name: string, value: unknown, id?: string): void;
+  /** What follows comes from another call to the model. */
+  step(): void;
+  /** Names a type of event that the provider does not know. */
+  unread(type: string): void;
+  /** This format has no last event, so the end of the body finishes the answer. */
+  endsWithBody(): void;
   /** Counts are running totals, so they overwrite. */
   usage(counts: { [Key in keyof Usage]?: Usage[Key] | undefined }): void;
   finish(reason?: string): void;

@@ -1,11 +1,11 @@
 // Events are other people's data. Any member may be missing or of another type, and that must not break a stream.
 
-import { StreamError } from "../errors.js";
 import { isObject, isString } from "../options/check.js";
 
 export type WireObject = Record<string, unknown>;
 
 export const END_MARKER = "[DONE]";
+export const KEEP_ALIVE = /^(ping|keep[-_]?alive|heartbeat)$/i;
 
 export const asObject = (value: unknown): WireObject => (isObject(value) ? value : {});
 export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
@@ -28,15 +28,5 @@ export function isSame(one: unknown, other: unknown): boolean {
   return one === other || (typeof one === "object" && typeof other === "object" && spell(one) === spell(other));
 }
 
-/** The usual shapes of an error. An event of a named type may have an `error` member that is only news. */
-export function isErrorEvent(event: unknown): boolean {
-  const { type, object, error } = asObject(event);
-  return type === "error" || object === "error" || (!type && !!error);
-}
-
-export function providerError(body: unknown, said?: unknown): StreamError {
-  const { error, message, errorText, detail } = asObject(body);
-  const words =
-    [said, asObject(error).message, error, message, errorText, detail, body].find(asText) ?? "see this error's body";
-  return new StreamError("provider", `The provider reported an error: ${words}`, { body });
-}
+/** What to call an event that is not understood. */
+export const typeOf = (event: WireObject): unknown => event.type ?? event.object ?? Object.keys(event)[0];

@@ -22,12 +22,20 @@ function blockOf(part: Part): WireObject | undefined {
   }
 }
 
+/** What a model thought before it declined, and another took over, must be left out. */
+function withoutDeclinedThoughts(blocks: WireObject[]): WireObject[] {
+  const fallbackAt = blocks.findLastIndex(({ type }) => type === "fallback");
+  const thoughts: unknown[] = ["thinking", "redacted_thinking", "connector_text"];
+  return blocks.filter(({ type }, at) => at > fallbackAt || !thoughts.includes(type));
+}
+
 export function toAnthropic({ parts, results }: Turn): WireObject[] {
-  const blocks = parts.map(blockOf).filter((block) => block !== undefined);
+  const blocks = withoutDeclinedThoughts(parts.map(blockOf).filter((block) => block !== undefined));
   const answers = results.map((result) =>
     defined({
       type: "tool_result",
       tool_use_id: result.call.id,
+      toolset_name: result.call.providerData?.toolset_name,
       content: outputText(result),
       is_error: result.isError || undefined,
     }),

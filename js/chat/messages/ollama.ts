@@ -1,14 +1,15 @@
 import { asObject, type WireObject } from "../wire.js";
 import { defined, flaggedOutputText, type Turn, textOf } from "./turn.js";
 
-export function toOllama({ state, parts, calls, results }: Turn): WireObject[] {
-  if (!state.text && calls.length === 0) return [];
+export function toOllama({ parts, calls, results }: Turn): WireObject[] {
+  const content = textOf(parts, "text");
+  if (!content && calls.length === 0) return [];
   const toolCalls = calls.map(({ id, name, input, providerData }) =>
     defined({ id, ...providerData, function: { ...asObject(providerData?.function), name, arguments: input } }),
   );
   const answer = {
     role: "assistant",
-    content: state.text,
+    content,
     thinking: textOf(parts, "reasoning") || undefined,
     tool_calls: calls.length > 0 ? toolCalls : undefined,
   };

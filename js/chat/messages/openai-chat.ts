@@ -34,17 +34,19 @@ function reasoningOf({ state, parts }: Turn): WireObject {
 
 export function toOpenaiChat(turn: Turn): WireObject[] {
   const { state, parts, calls, results } = turn;
-  const { audio, extra_content, reasoning_opaque, reasoning_text, provider_specific_fields } = state.providerData ?? {};
+  const kept = turn.isLast ? state.providerData : undefined;
+  const { audio, extra_content, reasoning_opaque, reasoning_text, provider_specific_fields } = kept ?? {};
+  const text = textOf(parts, "text");
   const { thought_signatures } = asObject(provider_specific_fields);
   const audioId = asObject(audio).id;
   const refusal = textOf(parts, "refusal") || undefined;
   const [first] = calls;
-  if (!(state.text || refusal || first || audioId)) return [];
+  if (!(text || refusal || first || audioId)) return [];
   // The `functions` that came before tools have one call, with no id.
   const isLegacy = state.finishReason === "function_call" && first && !first.id;
   const answer = defined({
     role: "assistant",
-    content: state.text || null,
+    content: text || null,
     refusal,
     audio: audioId ? { id: audioId } : undefined,
     // The signatures of Gemini's compatible endpoint, of Copilot and of LiteLLM.

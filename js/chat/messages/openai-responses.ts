@@ -1,6 +1,6 @@
 import { ownMember } from "../draft.js";
 import type { TextPart, ToolCallPart } from "../types.js";
-import { asList, asObject, type WireObject } from "../wire.js";
+import { asList, asObject, asObjects, type WireObject } from "../wire.js";
 import { argumentsOf, defined, flaggedOutputText, type Turn, withoutLastReasoning } from "./turn.js";
 
 const typeOf = (call: ToolCallPart): unknown => call.providerData?.type ?? "function_call";
@@ -36,10 +36,16 @@ function append(item: WireObject, list: string, member: WireObject): void {
   item[list] = [...asList(item[list]), member];
 }
 
-export function toOpenaiResponses({ state, parts, results }: Turn): WireObject[] {
+/** A response tells who made an item, or a chunk of a shell's output. A request has no such member. */
+function withoutCreator({ created_by: _, ...item }: WireObject): WireObject {
+  return item.type === "shell_call_output" ? { ...item, output: asObjects(item.output).map(withoutCreator) } : item;
+}
+
+export function toOpenaiResponses({ state, parts, results, decisions }: Turn): WireObject[] {
   const items: WireObject[] = [];
   for (const part of parts) {
-    if (part.type === "tool-call") items.push(callItem(part));
+    // A call that asked for approval goes back as the `other` part that it came with.
+    if (part.type === "tool-call" && !part.approval) items.push(callItem(part));
     else if ("text" in part) addText(items, part);
     else if (part.type === "other" && asObject(part.raw).status !== "in_progress") items.push(asObject(part.raw));
   }
@@ -47,10 +53,16 @@ export function toOpenaiResponses({ state, parts, results }: Turn): WireObject[]
     const latest = ownMember(state.providerData?.encrypted_content, String(item.id));
     if (latest && item.type === "reasoning") item.encrypted_content = latest;
   }
-  const outputs = results.map((result) => ({
-    type: `${typeOf(result.call)}_output`,
-    call_id: result.call.id,
-    output: flaggedOutputText(result),
-  }));
-  return [...withoutLastReasoning(items, ["reasoning"]), ...outputs];
+  const outputs = results.map((result) =>
+    defined({
+      type: `${typeOf(result.call)}_output`,
+      call_id: result.call.id,
+      caller: result.call.providerData?.caller,
+      output: flaggedOutputText(result),
+    }),
+  );
+  const approvals = decisions.map(({ call, approved, reason }) =>
+    defined({ type: "mcp_approval_response", approval_request_id: call.approval?.id, approve: approved, reason }),
+  );
+  return [...withoutLastReasoning(items, ["reasoning"]).map(withoutCreator), ...outputs, ...approvals];
 }

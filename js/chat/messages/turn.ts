@@ -2,16 +2,19 @@ import { isString } from "../../options/check.js";
 import { toJsonText } from "../../write/text.js";
 import type { ChatState, Part, TextType, ToolCallPart } from "../types.js";
 import { asText, type WireObject } from "../wire.js";
-import type { ToolResult } from "./types.js";
+import type { ToolDecision, ToolResult } from "./types.js";
 
-/** What goes back to a provider. */
+/** What goes back to a provider of one step of an answer. */
 export interface Turn {
   state: ChatState;
-  /** The state's parts, without its incomplete calls. */
+  /** Most of the state's `providerData` tells of its last step alone. */
+  isLast: boolean;
+  /** The step's parts, without the calls that cannot go back. */
   parts: Part[];
   calls: ToolCallPart[];
   /** In the order of the calls. */
   results: ToolResult[];
+  decisions: ToolDecision[];
 }
 
 /** Some vendors refuse a member that they do not know, even if it is empty. */

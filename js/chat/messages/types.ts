@@ -11,6 +11,13 @@ export interface ToolResult {
   isError?: boolean | undefined;
 }
 
+/** The user's answer to a call that needs approval. */
+export interface ToolDecision {
+  call: ToolCallPart;
+  approved: boolean;
+  reason?: string | undefined;
+}
+
 type Members = Record<string, unknown>;
 
 type OpenaiChatCall =
@@ -59,6 +66,15 @@ type OllamaMessage =
   | { role: "assistant"; content: string; thinking?: string; tool_calls?: OllamaCall[] }
   | { role: "tool"; content: string; tool_name: string; tool_call_id?: string };
 
+type UiPart =
+  | { type: "step-start" }
+  | { type: "text"; text: string }
+  | { type: "reasoning"; text: string }
+  | { type: `data-${string}`; id?: string; data: unknown }
+  | { type: `tool-${string}`; toolCallId: string; state: "input-available"; input: unknown }
+  | { type: `tool-${string}`; toolCallId: string; state: "output-available"; input: unknown; output: unknown }
+  | { type: `tool-${string}`; toolCallId: string; state: "output-error"; input: unknown; errorText: string };
+
 /** One message, by provider. */
 export interface Messages {
   "openai-chat": OpenaiChatMessage;
@@ -66,6 +82,7 @@ export interface Messages {
   anthropic: AnthropicMessage;
   gemini: { role: "model" | "user"; parts: GeminiPart[] };
   ollama: OllamaMessage;
+  "ai-sdk": { id: string; role: "assistant"; metadata?: unknown; parts: UiPart[] };
 }
 
 export type MessageProvider = keyof Messages;

@@ -4,8 +4,9 @@ import { isString } from "../../options/check.js";
 import type { LiveText } from "../live-part.js";
 import type { Transcript } from "../transcript.js";
 import type { TextType } from "../types.js";
-import { asCount, asObject, asObjects, asText, type WireObject } from "../wire.js";
+import { asCount, asList, asObject, asObjects, asText, typeOf, type WireObject } from "../wire.js";
 import { openWriter } from "../writer.js";
+import { expandChunks } from "./ag-ui-chunks.js";
 import { type EventReader, entry, type Provider } from "./provider.js";
 
 /** What has a place in a part, or is said anew by every event. */
@@ -22,6 +23,11 @@ const PLACED = [
   "rawEvent",
 ];
 
+/** Steps here are an agent's own, such as the nodes of a graph. A span of reasoning only brackets its messages. */
+const HARMLESS = /^(RAW|STEP_(STARTED|FINISHED)|(REASONING|THINKING)_(START|END))$/;
+/** What is kept whole, as an `other` part. */
+const OTHER = /^((STATE|ACTIVITY)_(SNAPSHOT|DELTA)|SUBAGENT_(STARTED|FINISHED|ERROR))$/;
+
 /** A run has one count for each model that it used. */
 function total(usage: WireObject[], name: string): number | undefined {
   const counts = usage.flatMap((counted) => asCount(counted[name]) ?? []);
@@ -29,62 +35,78 @@ function total(usage: WireObject[], name: string): number | undefined {
 }
 
 function open(transcript: Transcript): EventReader {
+  const { calls, list } = transcript;
   const chat = openWriter(transcript, { success: "stop" });
   const texts = new Map<unknown, LiveText>();
   /** The messages of the user or the system that the run repeats. */
   const foreign = new Set<unknown>();
-  /** A `…_CHUNK` event with no id continues the last message or call. */
-  let lastMessageId: unknown;
-  let chunkedCallId: unknown;
-  let snapshot: WireObject[] = [];
+  /** The last message of a snapshot that nothing has been streamed after. */
+  let lastOfSnapshot: WireObject | undefined;
 
   function read(event: WireObject): void {
     const type = asText(event.type) ?? "";
-    transcript.list.subagent = asText(event.subagentRunId);
-    if (type.startsWith("TEXT_MESSAGE_")) {
-      readText("text", event);
-    } else if (/^(REASONING|THINKING_TEXT)_MESSAGE_/.test(type)) {
-      readText("reasoning", event);
-    } else if (type.startsWith("TOOL_CALL_")) {
-      readTool(type, event);
-    } else if (type.startsWith("RUN_")) {
-      readRun(type, event);
-    } else if (type === "CUSTOM") {
-      chat.data(event.name, event.value);
-    } else if (type === "REASONING_ENCRYPTED_VALUE") {
-      const { subtype, entityId, encryptedValue } = event;
-      (subtype === "tool-call" ? chat.callOf(entityId) : liveText("reasoning", entityId)).keep({ encryptedValue });
-    } else if (/^(STATE|MESSAGES|ACTIVITY|SUBAGENT)_/.test(type)) {
-      if (type === "MESSAGES_SNAPSHOT") snapshot = asObjects(event.messages);
-      transcript.other(event);
-    }
+    list.subagent = asText(event.subagentRunId);
+    if (/^TEXT_MESSAGE_(START|CONTENT|END)$/.test(type)) readText("text", type, event);
+    else if (/^(REASONING|THINKING_TEXT)_MESSAGE_(START|CONTENT|END)$/.test(type)) readText("reasoning", type, event);
+    else if (/^TOOL_CALL_(START|ARGS|END|RESULT)$/.test(type)) readTool(type, event);
+    else if (/^RUN_(STARTED|FINISHED|ERROR)$/.test(type)) readRun(type, event);
+    else if (type === "CUSTOM") chat.data(event.name, event.value);
+    else if (type === "REASONING_ENCRYPTED_VALUE") readEncrypted(event);
+    else if (type === "MESSAGES_SNAPSHOT") readSnapshot(event);
+    else if (OTHER.test(type)) transcript.other(event);
+    else if (!HARMLESS.test(type)) transcript.noteUnread(typeOf(event));
   }
 
+  const keyOf = (type: TextType, id: unknown): string => `${type} ${asText(id)}`;
+
   function liveText(type: TextType, id: unknown): LiveText {
-    return entry(texts, `${type} ${asText(id)}`, () => {
+    return entry(texts, keyOf(type, id), () => {
       if (type === "text") transcript.endAnswer();
       return transcript.text(type);
     });
   }
 
-  function readText(type: TextType, event: WireObject): void {
-    const { messageId = lastMessageId, role } = event;
-    lastMessageId = messageId;
+  function readText(kind: TextType, type: string, event: WireObject): void {
+    const { messageId, role } = event;
     if (role === "user" || role === "system" || role === "developer") foreign.add(messageId);
-    if (!foreign.has(messageId)) liveText(type, messageId).append(event.delta).keep(event, PLACED);
+    if (foreign.has(messageId)) return;
+    const isStart = type.endsWith("START");
+    // The older events of thinking have no ids.
+    if (isStart && (!messageId || !texts.get(keyOf(kind, messageId))?.isShown)) texts.delete(keyOf(kind, messageId));
+    const live = liveText(kind, messageId).append(event.delta).keep(event, PLACED);
+    if (isStart) live.start();
+    if (type.endsWith("END")) live.end();
+  }
+
+  function readEncrypted({ subtype, entityId, encryptedValue }: WireObject): void {
+    if (subtype !== "tool-call" && !texts.get(keyOf("reasoning", entityId))?.isShown) {
+      texts.delete(keyOf("reasoning", entityId));
+    }
+    (subtype === "tool-call" ? chat.callOf(entityId) : liveText("reasoning", entityId)).keep({ encryptedValue });
   }
 
   function readTool(type: string, event: WireObject): void {
-    const { toolCallId: id = chunkedCallId, toolCallName } = event;
-    const startsChunks = type === "TOOL_CALL_CHUNK" && id !== chunkedCallId;
-    if (startsChunks) {
-      chat.toolEnd(chunkedCallId);
-      chunkedCallId = id;
+    const { toolCallId: id, toolCallName } = event;
+    if (type === "TOOL_CALL_START") {
+      lastOfSnapshot = undefined;
+      chat.toolCall(id, toolCallName).keep(event, PLACED);
     }
-    if (startsChunks || type === "TOOL_CALL_START") chat.toolCall(id, toolCallName).keep(event, PLACED);
     if (asText(event.delta)) chat.toolInput(id, event.delta);
     if (type === "TOOL_CALL_END") chat.toolEnd(id);
     if (type === "TOOL_CALL_RESULT") chat.toolResult(id, event.content).keep(event, PLACED);
+  }
+
+  /** A snapshot is the whole conversation. It corrects what was streamed, and may have results that were not. */
+  function readSnapshot(event: WireObject): void {
+    const messages = asObjects(event.messages);
+    const ofAnswer = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1);
+    for (const { id, role, content, toolCallId } of ofAnswer) {
+      if (role === "assistant") texts.get(keyOf("text", id))?.settle(content);
+      const call = role === "tool" ? calls.find(toolCallId) : undefined;
+      if (call && call.part.status !== "done") chat.toolResult(toolCallId, content);
+    }
+    lastOfSnapshot = ofAnswer.at(-1);
+    transcript.other(event);
   }
 
   function readRun(type: string, event: WireObject): void {
@@ -92,7 +114,7 @@ function open(transcript: Transcript): EventReader {
     if (type === "RUN_STARTED") {
       transcript.begin();
       texts.clear();
-      snapshot = [];
+      lastOfSnapshot = undefined;
     }
     transcript.identify(event.runId, usage.at(-1)?.model);
     transcript.keep(event, [...PLACED, "runId"]);
@@ -104,14 +126,25 @@ function open(transcript: Transcript): EventReader {
       raw: usage.length === 1 ? usage[0] : undefined,
     });
     if (type === "RUN_ERROR") chat.fail(event.message, event);
-    if (type !== "RUN_FINISHED") return;
-    // An agent that does not stream gives its answer only as the end of the conversation.
-    const last = snapshot.at(-1);
-    if (texts.size === 0 && last?.role === "assistant") chat.text(last.content);
-    chat.finish(asObject(event.outcome).type ?? event.outcome);
+    if (type === "RUN_FINISHED") finish(event.outcome);
   }
 
-  return { read };
+  function finish(outcome: unknown): void {
+    // An agent that does not stream gives its answer only as the end of the conversation.
+    if (texts.size === 0 && lastOfSnapshot?.role === "assistant") chat.text(lastOfSnapshot.content);
+    const { type = outcome, interrupts, pendingToolCallIds } = asObject(outcome);
+    const pending = new Set(asList(pendingToolCallIds));
+    // An interrupted run keeps its calls. One that has ended may list those that it leaves to the caller.
+    if (type === "interrupt" || pending.size > 0) {
+      for (const call of calls.ofTurn) call.learn({ isRunElsewhere: !pending.has(call.part.id) });
+    }
+    for (const { id, toolCallId, message } of asObjects(interrupts)) {
+      calls.find(toolCallId)?.noteApproval(id, undefined, message);
+    }
+    chat.finish(type);
+  }
+
+  return { read: expandChunks(read) };
 }
 
 export const agUi: Provider = {

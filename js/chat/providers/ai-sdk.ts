@@ -1,10 +1,11 @@
 // The UI message stream of Vercel's AI SDK, which `toResponse` writes too.
 
 import { isString } from "../../options/check.js";
-import type { LivePart, LiveText } from "../live-part.js";
+import type { LiveText } from "../live-part.js";
+import type { ToolCall } from "../tool-call.js";
 import type { Transcript } from "../transcript.js";
-import type { DataPart, TextType } from "../types.js";
-import { asObject, asText, type WireObject } from "../wire.js";
+import type { Part, TextType } from "../types.js";
+import { asObject, asText, typeOf, type WireObject } from "../wire.js";
 import { openWriter } from "../writer.js";
 import { type EventReader, entry, type Outcomes, type Provider } from "./provider.js";
 
@@ -15,45 +16,64 @@ export const AI_SDK_OUTCOMES: Outcomes = {
   "content-filter": "refusal",
 };
 
-/** The protocol has no refusals, and cannot take a part back. `toResponse` says both under this name. */
+/** Under this name `toResponse` says what the protocol cannot: a refusal, one part taken back, and no answer at all. */
 export const EXTENSION = "json-sluice";
 
 const PLACED_IN_TOOL = ["type", "toolCallId", "toolName", "input", "output", "errorText", "providerExecuted"];
 
+/** What is kept whole, as an `other` part. */
+const OTHER_TYPES = ["source-url", "source-document", "file", "reasoning-file", "custom", "steering-message"];
+
 function open(transcript: Transcript): EventReader {
+  const { calls, list } = transcript;
   const chat = openWriter(transcript, AI_SDK_OUTCOMES);
   const texts = new Map<unknown, LiveText>();
-  const data = new Map<unknown, LivePart<DataPart>>();
+  /** The ids of calls, by those of their approvals. */
+  const approvals = new Map<unknown, unknown>(calls.ofTurn.map(({ part }) => [part.approval?.id, part.id]));
+  list.namesSteps = true;
+  transcript.keep({ messageMetadata: transcript.from?.providerData?.messageMetadata });
 
   function read(event: WireObject): void {
     const type = asText(event.type) ?? "";
-    if (/^(text|reasoning)-(start|delta|end)$/.test(type)) {
-      readText(type, event);
-    } else if (type.startsWith("tool-")) {
-      readTool(type, event);
-    } else if (type === `data-${EXTENSION}`) {
-      withdraw(asObject(event.data));
-    } else if (type.startsWith("data-")) {
-      readData(type.slice("data-".length), event);
-    } else if (/^source-|file$/.test(type)) {
-      transcript.other(event);
-    } else if (/^(start|start-step|message-metadata|finish|abort)$/.test(type)) {
-      readMessage(type, event);
-    }
+    if (/^(text|reasoning)-(start|delta|end)$/.test(type)) readText(type, event);
+    else if (/^tool-input-(start|delta|available|error)$/.test(type)) readInput(type, event);
+    else if (/^tool-approval-(request|response)$/.test(type)) readApproval(event);
+    else if (/^tool-output-(available|error|denied)$/.test(type)) readOutput(type, event);
+    else if (/^(start|start-step|message-metadata|finish|abort)$/.test(type)) readMessage(type, event);
+    else if (type === "reset-step") resetStep();
+    else if (type === `data-${EXTENSION}`) readExtension(asObject(event.data));
+    else if (type.startsWith("data-")) readData(type.slice("data-".length), event);
+    else if (OTHER_TYPES.includes(type)) transcript.other(event);
+    // The next `start-step` tells all that `finish-step` does.
+    else if (type !== "finish-step") transcript.noteUnread(typeOf(event));
   }
 
   function readMessage(type: string, event: WireObject): void {
     const { messageId, messageMetadata, finishReason } = event;
-    if (type === "start" || type === "start-step") {
-      transcript.begin();
-      transcript.endAnswer();
-    }
+    // Streams that a backend has merged each have a `finish`, and are still one message.
+    if (type === "start" || type === "start-step") transcript.resume();
+    if (type === "start") transcript.endAnswer();
+    if (type === "start-step") transcript.startStep();
     transcript.identify(messageId);
     transcript.keep(event, ["type", "messageId", "messageMetadata", "finishReason"]);
     transcript.keep({ messageMetadata }, [], "merge");
     if (finishReason === "error") chat.fail(undefined, event);
     if (type === "finish") chat.finish(finishReason);
     if (type === "abort") chat.finish(type);
+  }
+
+  /** The step will be run again. What it has told of an earlier step's calls still holds. */
+  function resetStep(): void {
+    const parts = list.ofStep;
+    const ids = new Set<unknown>(parts.map(([, part]) => part.type === "tool-call" && part.id));
+    const concernsEarlierCall = (part: Part): boolean => {
+      if (part.type === "tool-result") return !ids.has(part.id);
+      const approvalId = part.type === "other" && asObject(part.raw).approvalId;
+      return !!approvalId && !ids.has(approvals.get(approvalId));
+    };
+    transcript.endAnswer();
+    for (const [index, part] of parts) if (!concernsEarlierCall(part)) list.remove(index);
+    texts.clear();
   }
 
   function readText(type: string, event: WireObject): void {
@@ -65,44 +85,69 @@ function open(transcript: Transcript): EventReader {
     const live = entry(texts, key, () => transcript.text(isRefusal ? "refusal" : (kind as TextType)));
     live.append(event.delta);
     if (!isRefusal) live.keep(event, ["type", "id", "delta"]);
+    if (step === "start") live.start();
+    if (step === "end") live.end();
   }
 
-  function readTool(type: string, event: WireObject): void {
+  function readInput(type: string, event: WireObject): void {
     const { toolCallId: id, toolName, errorText } = event;
     if (type === "tool-input-delta") {
       chat.toolInput(id, asText(event.inputTextDelta));
-    } else if (type.startsWith("tool-input-")) {
-      const call = type === "tool-input-start" ? chat.toolCall(id, toolName) : chat.callOf(id).identify(id, toolName);
-      call.show({ providerExecuted: event.providerExecuted ? true : undefined }).keep(event, PLACED_IN_TOOL);
-      if (event.inputEncoding === "text") call.useFreeText();
-      if (type === "tool-input-available") call.accept(event.input);
-      if (type === "tool-input-error")
-        call.settle(event.input).fail(asText(errorText) ?? "The arguments were refused.");
-    } else if (type.startsWith("tool-output-")) {
-      const result = chat.toolResult(id, errorText ?? event.output, type !== "tool-output-available");
-      const wasPreliminary = result.part.providerData?.preliminary;
-      result.keep({ preliminary: wasPreliminary && false, ...event }, PLACED_IN_TOOL);
-    } else {
-      transcript.other(event);
+      return;
     }
+    const call = type === "tool-input-start" ? chat.toolCall(id, toolName).restart() : callOfStep(id, toolName);
+    call.keep(event, PLACED_IN_TOOL);
+    if (event.providerExecuted) call.markProviderExecuted();
+    if (type === "tool-input-start") call.useFreeText(event.inputEncoding === "text");
+    if (type === "tool-input-available") call.accept(event.input);
+    if (type === "tool-input-error") call.settle(event.input).fail(asText(errorText) ?? "The arguments were refused.");
   }
 
-  /** Data with the name and id of an earlier part replaces it. */
+  /** A call need not be started, and its id may have been used in an earlier step. */
+  function callOfStep(id: unknown, name: unknown): ToolCall {
+    const known = calls.find(id);
+    const isEarlier = known?.isOver && !known.part.approval && (known.part.step ?? 1) !== list.step;
+    return known && !isEarlier ? known.identify(id, name) : chat.newCall(id, name);
+  }
+
+  /** The event is kept too, since its signature must go back with the answer. */
+  function readApproval(event: WireObject): void {
+    const { approvalId, toolCallId = approvals.get(approvalId), approved, reason } = event;
+    approvals.set(approvalId, toolCallId);
+    const call = calls.find(toolCallId);
+    call?.noteApproval(approvalId, approved, reason);
+    if (event.providerExecuted) call?.markProviderExecuted();
+    transcript.other(event);
+  }
+
+  function readOutput(type: string, event: WireObject): void {
+    const { toolCallId: id, errorText, preliminary } = event;
+    const call = calls.find(id);
+    const result = chat.toolResult(id, errorText ?? event.output, type !== "tool-output-available");
+    const wasPreliminary = result.part.providerData?.preliminary;
+    result.keep({ preliminary: wasPreliminary && false, ...event }, PLACED_IN_TOOL);
+    if (preliminary) call?.learn({ hasResult: false, isRunElsewhere: true });
+    if (event.providerExecuted === false) call?.unmarkProviderExecuted();
+    if (type !== "tool-output-denied") return;
+    result.keep({ denied: true });
+    if (call?.part.status !== "denied") call?.noteApproval(undefined, false, undefined);
+  }
+
   function readData(name: string, event: WireObject): void {
-    const { id, data: value } = event;
-    const create = (): LivePart<DataPart> => chat.data(name, value);
-    const live = isString(id) ? entry(data, `${name} ${id}`, create) : create();
-    live.show({ value }).keep(event, ["type", "data"]);
+    // Transient data neither replaces a part nor is replaced.
+    const live = chat.data(name, event.data, event.transient ? undefined : event.id).keep(event, ["type", "data"]);
+    if (event.transient) transcript.addTransient(live);
   }
 
-  function withdraw({ withdrawn, kind }: WireObject): void {
-    if (kind === "tool-call") chat.callOf(withdrawn).remove();
+  function readExtension({ withdrawn, kind, hasNoContent }: WireObject): void {
+    if (hasNoContent) transcript.hasNoContent = true;
+    else if (kind === "tool-call") calls.find(withdrawn)?.remove();
     else if (kind === "tool-result") chat.toolResult(withdrawn, undefined).remove();
     else texts.get(`${asText(kind)} ${asText(withdrawn)}`)?.remove();
   }
 
   // A stream that a backend writes by hand often has no `finish`.
-  return { read, endMarker: chat.finish };
+  return { read, endMarker: () => transcript.hasNoContent || chat.finish() };
 }
 
 export const aiSdk: Provider = {
@@ -110,7 +155,7 @@ export const aiSdk: Provider = {
     const type = asText(event.type) ?? "";
     // The SDK's `fullStream` has the same types with other members, and only its deltas and steps differ.
     if (/^(text|reasoning)-delta$/.test(type)) return isString(event.id) && isString(event.delta);
-    if (/^tool-(input|output)-/.test(type)) return isString(event.toolCallId);
+    if (/^tool-(input|output|approval)-/.test(type)) return isString(event.toolCallId);
     if (type.startsWith("source-")) return isString(event.sourceId);
     if (type === "start-step") return Object.keys(event).length === 1;
     return type.startsWith("data-") && "data" in event;

@@ -4,7 +4,7 @@ import { type LivePart, LiveText } from "../live-part.js";
 import { ToolCall } from "../tool-call.js";
 import type { Transcript } from "../transcript.js";
 import type { TextType } from "../types.js";
-import { asObject, asObjects, asText, isEmpty, type WireObject } from "../wire.js";
+import { asObject, asObjects, asText, isEmpty, typeOf, type WireObject } from "../wire.js";
 import { entry, type Outcomes } from "./provider.js";
 
 export const ANTHROPIC_OUTCOMES: Outcomes = {
@@ -17,6 +17,11 @@ export const ANTHROPIC_OUTCOMES: Outcomes = {
 };
 
 export const SCHEMA_FAILURE = "schema_enforcement_failed";
+
+/** The blocks that are kept whole, as `other` parts. */
+const OTHER_BLOCKS = ["compaction", "connector_text", "container_upload", "fallback", "mcp_tool_listing"];
+const DELTAS = /^(text|thinking|signature|input_json|citations|compaction|connector_text)_delta$/;
+const EVENTS = /^(message|message_(start|delta|stop)|content_block_(start|delta|stop))$/;
 
 /** Stop reasons that the model chose. Any other may have cut a call short. */
 const CHOSEN_STOPS: unknown[] = ["tool_use", "end_turn", "pause_turn"];
@@ -52,7 +57,7 @@ export function addBlock(transcript: Transcript, block: WireObject): LivePart {
   if (type === "redacted_thinking") return transcript.text("reasoning").keep(block);
   if (type.endsWith("tool_use")) {
     const call = transcript.toolCall(block.id, block.name);
-    if (type !== "tool_use") call.show({ providerExecuted: true }).keep({ type });
+    if (type !== "tool_use") call.markProviderExecuted().keep({ type });
     return settleBlock(call, block);
   }
   if (type.endsWith("tool_result")) {
@@ -61,6 +66,7 @@ export function addBlock(transcript: Transcript, block: WireObject): LivePart {
     return transcript.toolResult(block.tool_use_id, block.content, isError).keep(block, placed);
   }
   if (type === "fallback" && !transcript.list.subagent) transcript.identify(undefined, asObject(block.to).model);
+  if (!OTHER_BLOCKS.includes(type)) transcript.noteUnread(type);
   return transcript.other(block);
 }
 
@@ -94,11 +100,14 @@ export class BlockStream {
       if (!live.isBlank && !(live.isWhole && this.#waitsForReason(live))) live.finish();
     } else if (type === "message_delta" && delta.stop_reason) {
       this.stop(delta.stop_reason);
+    } else if (!EVENTS.test(asText(type) ?? "")) {
+      this.#transcript.noteUnread(typeOf(event));
     }
     return undefined;
   }
 
   start(index: unknown, block: WireObject): LivePart {
+    if (block.type === "fallback") this.#removeDeclinedCalls();
     const before = this.#latest;
     if (before instanceof ToolCall && before.isBlank && !this.#waitsForReason(before)) before.finish();
     const live = addBlock(this.#transcript, block);
@@ -121,6 +130,11 @@ export class BlockStream {
     for (const index of this.#blocks.keys()) if ((index as number) >= first) this.#remove(index);
   }
 
+  /** Another model takes over. The text so far stands, and so does a call that has been run. */
+  #removeDeclinedCalls(): void {
+    for (const call of this.#calls.splice(0)) if (call.part.status !== "done") call.remove();
+  }
+
   #waitsForReason(call: ToolCall): boolean {
     return this.#callerRunsTools && !call.part.providerExecuted;
   }
@@ -133,6 +147,7 @@ export class BlockStream {
 
   /** A gateway may give a delta the index of another block, so its own members tell what it holds. */
   #readDelta(live: LivePart | undefined, delta: WireObject): void {
+    if (!DELTAS.test(asText(delta.type) ?? "")) this.#transcript.noteUnread(delta.type);
     if (live?.part.type === "other") {
       live.collect("deltas", [delta]);
       // A compaction's one delta holds its final members.

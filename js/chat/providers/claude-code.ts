@@ -3,11 +3,25 @@
 
 import { isString } from "../../options/check.js";
 import type { LivePart } from "../live-part.js";
+import { providerError } from "../provider-error.js";
 import { ToolCall } from "../tool-call.js";
 import type { Transcript } from "../transcript.js";
-import { asCount, asList, asObject, asObjects, asText, providerError, type WireObject } from "../wire.js";
+import { asCount, asList, asObject, asObjects, asText, typeOf, type WireObject } from "../wire.js";
 import { ANTHROPIC_OUTCOMES, addBlock, BlockStream, noteUsage, settleBlock } from "./anthropic-blocks.js";
 import { type EventReader, outcomeOf, type Provider } from "./provider.js";
+
+/** Lines that tell of the session, and change nothing in its answer. */
+const HARMLESS = [
+  "system",
+  "auth_status",
+  "control_cancel_request",
+  "control_request",
+  "control_response",
+  "prompt_suggestion",
+  "rate_limit_event",
+  "tool_progress",
+  "tool_use_summary",
+];
 
 /** The message that the main agent, or one subagent, is streaming. */
 interface OpenMessage {
@@ -34,6 +48,7 @@ function open(transcript: Transcript): EventReader {
   const messages = new Map<string | undefined, OpenMessage>();
   /** The parts of each line, by its uuid. */
   const lines = new Map<unknown, LivePart[]>();
+  transcript.calls.areRunElsewhere = true;
 
   function read(line: WireObject): void {
     list.subagent = asText(line.parent_tool_use_id);
@@ -42,6 +57,7 @@ function open(transcript: Transcript): EventReader {
     else if (line.type === "result") readResult(line);
     else if (line.type === "system" && line.subtype === "init") readInit(line);
     else if (line.type === "conversation_reset") list.clear();
+    else if (!HARMLESS.includes(asText(line.type) ?? "")) transcript.noteUnread(typeOf(line));
   }
 
   function begin(id: unknown, model: unknown): void {
@@ -60,6 +76,7 @@ function open(transcript: Transcript): EventReader {
     let message = messages.get(list.subagent);
     if (!message || (id && message.id && id !== message.id)) {
       if (!message?.hasStopped) for (const { live } of message?.unclaimed ?? []) live.remove();
+      if (message) transcript.startStep();
       message = { id, blocks: new BlockStream(transcript, false), unclaimed: [], hasStopped: false };
       messages.set(list.subagent, message);
     }

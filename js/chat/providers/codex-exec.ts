@@ -1,7 +1,7 @@
 // `codex exec --json`. Items come whole, with no deltas.
 
 import type { Transcript } from "../transcript.js";
-import { asObject, asText, type WireObject } from "../wire.js";
+import { asObject, asText, typeOf, type WireObject } from "../wire.js";
 import { openWriter } from "../writer.js";
 import { CodexItems } from "./codex-items.js";
 import type { EventReader, Provider } from "./provider.js";
@@ -38,6 +38,8 @@ function open(transcript: Transcript): EventReader {
       });
       transcript.keep(event, ["type", "usage"]);
       chat.finish();
+    } else {
+      transcript.noteUnread(typeOf(event));
     }
   }
 

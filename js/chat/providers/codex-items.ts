@@ -31,6 +31,7 @@ export class CodexItems {
 
   constructor(transcript: Transcript) {
     this.#transcript = transcript;
+    transcript.calls.areRunElsewhere = true;
   }
 
   read(item: WireObject, isCompleted: boolean): void {
@@ -62,6 +63,8 @@ export class CodexItems {
 
   appendOutput(id: unknown, piece: string): void {
     const result = this.#result(id);
+    // The command is still running.
+    this.#calls.get(this.#key(id))?.learn({ hasResult: false });
     result.show({ output: (asText(result.part.output) ?? "") + piece });
   }
 
@@ -79,13 +82,15 @@ export class CodexItems {
   #readCall(item: WireObject, input: unknown, isCompleted: boolean): void {
     const { id, status, server } = item;
     const create = (): ToolCall => this.#transcript.toolCall(id, item.tool ?? item.type).show({ input });
-    entry(this.#calls, this.#key(id), create).keep({ server }).finish();
+    const call = entry(this.#calls, this.#key(id), create).keep({ server });
+    call.finish();
     if (!isCompleted) return;
     const output = item.aggregatedOutput ?? item.aggregated_output ?? item.error ?? item.result ?? item.contentItems;
     const hasFailed = status === "failed" || status === "declined" || item.success === false;
     this.#result(id)
       .show({ output: output ?? undefined, isError: hasFailed || !!(item.exitCode ?? item.exit_code) })
       .keep(item, PLACED_IN_TOOL);
+    call.learn({ hasResult: true });
   }
 
   #result(id: unknown): LivePart<ToolResultPart> {

@@ -1,10 +1,18 @@
 // The messages that Codex's app-server sends. The first thread is the main one; any other counts as a subagent.
 
 import { isObject } from "../../options/check.js";
+import { providerError } from "../provider-error.js";
 import type { Transcript } from "../transcript.js";
-import { asObject, asText, providerError, type WireObject } from "../wire.js";
+import { asObject, asText, type WireObject } from "../wire.js";
 import { CodexItems } from "./codex-items.js";
 import { type EventReader, outcomeOf, type Provider } from "./provider.js";
+
+/**
+ * The methods about items that are read, or that change nothing in the answer, such as requests for the client to
+ * answer. The app-server has many others, which tell of the thread, the account and its servers.
+ */
+const ITEM_METHODS =
+  /^item\/(started|completed|(agentMessage|plan|reasoning|commandExecution|fileChange|mcpToolCall|permissions|tool)\/.*)$/;
 
 function open(transcript: Transcript): EventReader {
   const items = new CodexItems(transcript);
@@ -21,6 +29,7 @@ function open(transcript: Transcript): EventReader {
     const thread = asText(params.threadId ?? asObject(params.thread).id);
     mainThread ??= thread;
     transcript.list.subagent = thread === mainThread ? undefined : thread;
+    if (message.type) transcript.noteUnread(message.type);
     readItemNews(message.method, params);
     if (transcript.list.subagent) return;
     if (params.thread) transcript.identify(undefined, params.model);
@@ -65,6 +74,7 @@ function open(transcript: Transcript): EventReader {
     if (method === "item/started" || method === "item/completed") {
       items.read(asObject(params.item), method === "item/completed");
     }
+    if (asText(method)?.startsWith("item/") && !ITEM_METHODS.test(method as string)) transcript.noteUnread(method);
     if (!delta) return;
     if (method === "item/agentMessage/delta") items.text(itemId, "text").append(delta);
     if (method === "item/reasoning/summaryTextDelta") items.text(itemId, "summary", params.summaryIndex).append(delta);

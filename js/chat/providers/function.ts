@@ -1,9 +1,10 @@
 // A user's function as a provider.
 
 import { badOption, isString } from "../../options/check.js";
+import { isErrorEvent, providerError } from "../provider-error.js";
 import type { Transcript } from "../transcript.js";
 import type { ChatWriter, ProviderFunction } from "../types.js";
-import { isErrorEvent, providerError } from "../wire.js";
+import { asObject } from "../wire.js";
 import { openWriter } from "../writer.js";
 import { AI_SDK_OUTCOMES } from "./ai-sdk.js";
 import { ANTHROPIC_OUTCOMES } from "./anthropic-blocks.js";
@@ -20,13 +21,32 @@ function checkPiece(piece: unknown): unknown {
 export function openFunction(transcript: Transcript, provider: ProviderFunction): ValueReader {
   // A backend often passes on its vendor's finish reason.
   const outcomes = { ...OPENAI_OUTCOMES, ...ANTHROPIC_OUTCOMES, ...GEMINI_OUTCOMES, ...AI_SDK_OUTCOMES };
-  const { callOf: _, ...writer } = openWriter(transcript, outcomes);
+  const { callOf, newCall: _, ...writer } = openWriter(transcript, outcomes);
   const { list } = transcript;
+  let endsWithBody = false;
   const chat: ChatWriter = {
     ...writer,
     text: (piece) => writer.text(checkPiece(piece)),
     reasoning: (piece) => writer.reasoning(checkPiece(piece)),
+    toolCall(id, name, options) {
+      const call = writer.toolCall(id, name);
+      if (options?.providerExecuted) call.markProviderExecuted();
+    },
+    toolApproval: (id, approval) => callOf(id).noteApproval(approval.id, approval.approved, approval.reason),
+    step() {
+      list.namesSteps = true;
+      transcript.startStep();
+    },
+    unread: (type) => transcript.noteUnread(type),
+    endsWithBody() {
+      endsWithBody = true;
+    },
   };
+
+  /** A function that has written nothing has probably misread every event. */
+  function finish(): void {
+    if (!transcript.isEmpty) writer.finish();
+  }
 
   return {
     read(event, name) {
@@ -36,8 +56,11 @@ export function openFunction(transcript: Transcript, provider: ProviderFunction)
       // An error that the function passes over must not look like a finished answer.
       if (list.length === partsBefore && (name === "error" || isErrorEvent(event))) throw providerError(event);
     },
-    endMarker() {
-      if (list.length > 0) writer.finish();
+    // A function with no parameter for the event's name takes that from the item, as `({ event, value }, chat)`.
+    fromMeta: (item) => (provider.length < 3 ? { ...asObject(item.value), ...item } : undefined),
+    endMarker: finish,
+    end() {
+      if (endsWithBody) finish();
     },
   };
 }

@@ -4,13 +4,25 @@ import { isObject, isString } from "../../options/check.js";
 import type { LiveText } from "../live-part.js";
 import type { ToolCall } from "../tool-call.js";
 import type { Transcript } from "../transcript.js";
-import { asObject, asObjects, asText, isEmpty, isSame, type WireObject } from "../wire.js";
+import { asObject, asObjects, asText, isEmpty, isSame, typeOf, type WireObject } from "../wire.js";
 import { addPartialArg } from "./gemini-args.js";
 import { type EventReader, findChoice, type Outcomes, outcomeOf, type Provider } from "./provider.js";
 
-export const GEMINI_OUTCOMES: Outcomes = { STOP: "stop", MAX_TOKENS: "length" };
+export const GEMINI_OUTCOMES: Outcomes = { STOP: "stop", MAX_TOKENS: "length", CONTINUATION: "length" };
 /** The finish reasons of Gemini's filters. Most have a twin for images. */
-const FILTERED = /SAFETY|RECITATION|BLOCKLIST|PROHIBITED_CONTENT|SPII|MODEL_ARMOR/;
+const FILTERED = /SAFETY|RECITATION|BLOCKLIST|PROHIBITED_CONTENT|SPII|MODEL_ARMOR|ESCALATION|PUP_LIMITED/;
+/** The members that make a part, other than text or a call. It is kept whole, as an `other` part. */
+const OTHER_PARTS = [
+  "audioTranscription",
+  "codeExecutionResult",
+  "executableCode",
+  "fileData",
+  "functionResponse",
+  "inlineData",
+  "thoughtSignature",
+  "toolCall",
+  "toolResponse",
+];
 
 /** `sdkHttpResponse` is added by Google's SDK. */
 const PLACED_IN_EVENT = ["candidates", "usageMetadata", "modelVersion", "responseId", "sdkHttpResponse"];
@@ -34,7 +46,10 @@ function open(transcript: Transcript, choiceIndex: number): EventReader {
   let lastText = transcript.flow("text");
 
   function read(event: WireObject): void {
-    if (!(event.candidates ?? event.promptFeedback ?? event.usageMetadata)) return;
+    if (!(event.candidates ?? event.promptFeedback ?? event.usageMetadata)) {
+      if (!event.modelVersion && !event.responseId) transcript.noteUnread(typeOf(event));
+      return;
+    }
     const usage = asObject(event.usageMetadata);
     const candidate = findChoice(event.candidates, choiceIndex) ?? {};
     const { blockReason } = asObject(event.promptFeedback);
@@ -83,7 +98,15 @@ function open(transcript: Transcript, choiceIndex: number): EventReader {
     } else {
       transcript.endAnswer();
       transcript.other(part);
+      if (part.functionResponse) readResponse(asObject(part.functionResponse));
+      if (!OTHER_PARTS.some((name) => name in part)) transcript.noteUnread(typeOf(part));
     }
+  }
+
+  /** Google's SDK can run calls itself, and then puts their results in its stream. */
+  function readResponse({ id, name }: WireObject): void {
+    const isAnswered = ({ part }: ToolCall): boolean => part.status !== "done" && part.name === name && part.id === id;
+    transcript.calls.ofTurn.find(isAnswered)?.learn({ hasResult: true });
   }
 
   function readCall({ id, name, args, partialArgs, willContinue }: WireObject, wasStopped: boolean): ToolCall {

@@ -1,7 +1,7 @@
 // Ollama's /api/chat and /api/generate.
 
 import { isString } from "../../options/check.js";
-import { asObject, asObjects } from "../wire.js";
+import { asObject, asObjects, typeOf } from "../wire.js";
 import { openWriter } from "../writer.js";
 import type { Provider } from "./provider.js";
 
@@ -35,10 +35,13 @@ export const ollama: Provider = {
         chat.text(message.content ?? event.response);
         for (const call of asObjects(message.tool_calls)) {
           const { name, arguments: input, ...rest } = asObject(call.function);
-          const live = chat.toolCall(call.id, name).settle(input);
+          const live = chat.newCall(call.id, name).settle(input);
           live.keep({ ...call, function: rest }, ["id"], "merge").finish();
         }
-        if (typeof done !== "boolean") return;
+        if (typeof done !== "boolean") {
+          if (!event.message && !event.response) transcript.noteUnread(typeOf(event));
+          return;
+        }
         transcript.keep(event, PLACED);
         transcript.keep({ ...message, logprobs }, ["role", "content", "thinking", "tool_calls"], "extend");
         if (!done) return;

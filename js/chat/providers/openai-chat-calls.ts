@@ -3,7 +3,7 @@
 import { isString } from "../../options/check.js";
 import type { ToolCall } from "../tool-call.js";
 import type { Transcript } from "../transcript.js";
-import { asObject, type WireObject } from "../wire.js";
+import { asObject, asText, type WireObject } from "../wire.js";
 
 /** What some servers send as the arguments when a call starts, before the real ones. */
 const isPlaceholder = (text: string): boolean => text.trim() === "{}";
@@ -32,6 +32,15 @@ function pushPiece(open: OpenCall, piece: string): void {
   });
 }
 
+/** A name may come in fragments, or again with every piece. */
+function joinName(before: string, piece: unknown): string {
+  const name = asText(piece) ?? "";
+  return name.startsWith(before) ? name : before + name;
+}
+
+/** Whether a name is that of the next call, and no fragment of this one's. */
+const follows = (call: ToolCall, name: unknown): boolean => call.isWhole && name !== call.part.name;
+
 export class ChatCalls {
   readonly #transcript: Transcript;
   readonly #byIndex = new Map<unknown, OpenCall>();
@@ -45,9 +54,11 @@ export class ChatCalls {
   read(piece: WireObject): void {
     const { index, id, custom } = piece;
     const { name, arguments: json, input: text, ...rest } = asObject(custom ?? piece.function);
-    const open = this.#find(index, id, name) ?? this.#start(index, id, name);
+    const known = this.#find(index, id, name);
+    const open = known ?? this.#start(index, id, name);
     const { call } = open;
-    call.identify(id, name).keep({ ...piece, function: rest }, ["index", "id", "type", "custom"], "merge");
+    call.identify(id, open === known ? joinName(call.part.name, name) : name);
+    call.keep({ ...piece, function: rest }, ["index", "id", "type", "custom"], "merge");
     if (custom) call.useFreeText().keep({ type: "custom" }).push(text);
     else if (!isString(json)) call.settle(json);
     else if (json) pushPiece(open, json);
@@ -64,13 +75,16 @@ export class ChatCalls {
   #find(index: unknown, id: unknown, name: unknown): OpenCall | undefined {
     const hasIndex = typeof index === "number";
     const open = hasIndex ? this.#byIndex.get(index) : this.#last;
-    const isAnother = name && open?.call.part.name && (id ? id !== open.call.part.id : !hasIndex);
+    const isAnother =
+      name && open?.call.part.name && (id ? id !== open.call.part.id : !hasIndex || follows(open.call, name));
     return isAnother ? undefined : open;
   }
 
   #start(index: unknown, id: unknown, name: unknown): OpenCall {
     const before = this.#last?.call;
     if (before?.isWhole && before.part.name && !isPlaceholder(before.text)) before.finish();
+    // Some servers give a finish reason after each call.
+    this.#transcript.resume();
     const call = this.#transcript.toolCall(id, name);
     this.#last = { call, lastPiece: "", mayRepeat: true, repeats: false };
     this.#byIndex.set(index, this.#last);

@@ -1,8 +1,9 @@
 // OpenAI's Chat Completions, and the many servers that nearly follow it.
 
 import { isObject, isString } from "../../options/check.js";
+import { providerError } from "../provider-error.js";
 import type { Transcript } from "../transcript.js";
-import { asObject, asObjects, asText, isEmpty, providerError, type WireObject } from "../wire.js";
+import { asObject, asObjects, asText, isEmpty, typeOf, type WireObject } from "../wire.js";
 import { ChatCalls } from "./openai-chat-calls.js";
 import { REASONING_MEMBERS, readReasoning, readThinkingChunk } from "./openai-chat-reasoning.js";
 import { type EventReader, findChoice, type Outcomes, outcomeOf, type Provider } from "./provider.js";
@@ -10,8 +11,13 @@ import { type EventReader, findChoice, type Outcomes, outcomeOf, type Provider }
 export const OPENAI_OUTCOMES: Outcomes = {
   stop: "stop",
   eos: "stop",
+  eos_token: "stop",
+  end_turn: "stop",
+  stop_sequence: "stop",
   tool_calls: "tool-calls",
   function_call: "tool-calls",
+  tool_call: "tool-calls",
+  tool_use: "tool-calls",
   length: "length",
   model_length: "length",
   max_output_tokens: "length",
@@ -40,7 +46,10 @@ function open(transcript: Transcript, choiceIndex: number): EventReader {
     const groq = asObject(event.x_groq);
     const choice = findChoice(event.choices, choiceIndex);
     const usage = event.usage ?? groq.usage ?? choice?.usage;
-    if (!(event.choices ?? usage ?? event.x_groq)) return;
+    if (!(event.choices ?? usage ?? event.x_groq)) {
+      if (event.object !== "chat.completion.chunk") transcript.noteUnread(typeOf(event));
+      return;
+    }
     transcript.identify(event.id, event.model);
     transcript.keep(event, PLACED_IN_EVENT, "merge");
     if (usage) readUsage(asObject(usage));

@@ -1,11 +1,13 @@
 // OpenAI's Responses. Items go by `output_index`, since Copilot changes their ids on every event.
 
 import type { LivePart, LiveText } from "../live-part.js";
+import { providerError } from "../provider-error.js";
 import type { ToolCall } from "../tool-call.js";
 import type { Transcript } from "../transcript.js";
 import type { OtherPart, TextType } from "../types.js";
-import { asObject, asObjects, asText, isEmpty, providerError, type WireObject } from "../wire.js";
+import { asObject, asObjects, asText, isEmpty, typeOf, type WireObject } from "../wire.js";
 import { OPENAI_OUTCOMES } from "./openai-chat.js";
+import { isHostedSearch, isKnownEvent, OTHER_ITEMS } from "./openai-responses-types.js";
 import { type EventReader, entry, outcomeOf, type Provider } from "./provider.js";
 
 /** By the name that a kind of text has in its events. */
@@ -24,10 +26,13 @@ function open(transcript: Transcript): EventReader {
   const texts = new Map<unknown, LiveText>();
   const calls = new Map<unknown, ToolCall>();
   const others = new Map<unknown, LivePart<OtherPart>>();
+  /** The tools of the request, which a response repeats. */
+  let tools: WireObject[] = [];
 
   function read(event: WireObject): void {
     // An answer that was not streamed is one whole response.
     if (event.object === "response") readResponse(asText(event.status), event, event);
+    else if (!isKnownEvent(event.type)) transcript.noteUnread(typeOf(event));
     const [scope, subject, step] = asText(event.type)?.split(".") ?? [];
     if (scope !== "response") return;
     const { output_index: index, delta } = event;
@@ -62,6 +67,7 @@ function open(transcript: Transcript): EventReader {
       transcript.begin();
       for (const map of seen) map.clear();
     }
+    if (response.tools) tools = asObjects(response.tools);
     transcript.identify(response.id, response.model);
     transcript.keep(response, PLACED_IN_RESPONSE);
     transcript.usage({
@@ -90,7 +96,7 @@ function open(transcript: Transcript): EventReader {
   function readItem(index: unknown, item: WireObject, isDone: boolean): void {
     const { type } = item;
     if (type === "function_call" || type === "custom_tool_call") readCall(index, item, isDone);
-    else if (type !== "message" && type !== "reasoning") readOther(index, item);
+    else if (type !== "message" && type !== "reasoning") readOther(index, item, isDone);
     else if (isDone) settleTexts(index, item);
     else if (type === "message") transcript.endAnswer();
   }
@@ -99,17 +105,33 @@ function open(transcript: Transcript): EventReader {
     const { type, call_id, name } = item;
     const call = entry(calls, index, () => transcript.toolCall(call_id, name));
     if (type === "custom_tool_call") call.useFreeText().keep({ type });
+    if (isHostedSearch(item, tools)) call.markProviderExecuted();
     if (!isDone) return;
     call.identify(call_id, name).settle(item.arguments ?? item.input);
     call.keep(item, ["type", "call_id", "name", "arguments", "input"]).finish(item.status === "incomplete");
     call.keepSpelling("arguments");
   }
 
-  function readOther(index: unknown, item: WireObject): void {
+  function readOther(index: unknown, item: WireObject, isDone: boolean): void {
+    const type = asText(item.type) ?? "";
     entry(others, index, () => transcript.other(item)).show({ raw: item });
+    if (!OTHER_ITEMS.includes(type)) transcript.noteUnread(type);
     // Of the built-in tools, those that the caller runs have a `call_id`, such as the shell and the computer.
-    if (asText(item.type)?.endsWith("output")) transcript.unanswered.delete(item.call_id);
-    else if (item.call_id) transcript.unanswered.add(item.call_id);
+    const { awaitedOthers } = transcript.calls;
+    if (type.endsWith("output")) {
+      awaitedOthers.delete(item.call_id ?? item.id);
+      if (item.call_id) transcript.answer(item.call_id);
+    } else if (item.call_id && item.execution !== "server") {
+      awaitedOthers.add(item.call_id);
+    }
+    if (type === "mcp_approval_request" && isDone) readApprovalRequest(index, item);
+    if (type === "mcp_call" && isDone && item.approval_request_id) transcript.answer(item.approval_request_id);
+  }
+
+  /** The provider runs the call, if the next request allows it. */
+  function readApprovalRequest(index: unknown, { type, id, name, arguments: input }: WireObject): void {
+    const call = entry(calls, index, () => transcript.toolCall(id, name));
+    call.markProviderExecuted().keep({ type }).settle(input).noteApproval(id, undefined, undefined);
   }
 
   /** Each of an item's parts gets its id, so that `toMessages` can put them together again. */

@@ -1,3 +1,4 @@
+import type { Meta } from "../../options/types.js";
 import type { Transcript } from "../transcript.js";
 import type { Outcome } from "../types.js";
 import { asObjects, asText, type WireObject } from "../wire.js";
@@ -10,7 +11,7 @@ interface Endings {
   end?(): void;
 }
 
-/** Writes one stream's events to its transcript, and passes over those that it does not know. */
+/** Writes one stream's events to its transcript, and names with `noteUnread` those that it does not know. */
 export interface EventReader extends Endings {
   read(event: WireObject): void;
   /** True while an error event does not end the answer. */
@@ -20,6 +21,8 @@ export interface EventReader extends Endings {
 /** Reads whatever comes, errors and values that are not objects too. `name` is the SSE event's. */
 export interface ValueReader extends Endings {
   read(value: unknown, name: string | undefined): void;
+  /** What to read of an item of `parse` with `meta`, if not just its value. */
+  fromMeta?(item: Meta<unknown>): unknown;
   /** Every string is text, even `[DONE]`. */
   isPlainText?: boolean;
 }

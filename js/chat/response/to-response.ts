@@ -1,9 +1,9 @@
 import { StreamError } from "../../errors.js";
-import { checkOptions, FUNCTION, isString, sourceRules } from "../../options/check.js";
+import { BOOLEAN, checkOptions, FUNCTION, isString, sourceRules } from "../../options/check.js";
 import { withHeartbeat } from "../../write/heartbeat.js";
-import { toJsonText } from "../../write/text.js";
 import type { ChatState } from "../types.js";
-import { END_MARKER, type WireObject } from "../wire.js";
+import { asObject, END_MARKER, type WireObject } from "../wire.js";
+import { Outbox } from "./outbox.js";
 import { UiEvents } from "./ui-events.js";
 
 export interface ResponseOptions {
@@ -11,6 +11,11 @@ export interface ResponseOptions {
   heartbeat?: number | undefined;
   /** Told of a failure. A string that it returns is sent to the client, in place of general words. */
   onError?: ((error: unknown) => unknown) | undefined;
+  /**
+   * Take parts back with `reset-step`, which `ai` 7 obeys and `ai` 6 refuses. Otherwise they are only marked. Default:
+   * whether the states were read from an `ai` backend.
+   */
+  resetSteps?: boolean | undefined;
 }
 
 const GENERAL_WORDS = "The answer failed. Try again.";
@@ -23,11 +28,26 @@ const HEADERS = {
   "x-accel-buffering": "no",
 };
 
-const frame = (events: WireObject[]): string => events.map((event) => `data: ${toJsonText(event)}\n\n`).join("");
+/** A vendor's other statuses, such as 401, would mislead a client about its own request. */
+const BUSY_STATUSES: unknown[] = [429, 503, 529];
 
-async function wordsFor(error: unknown, onError: ResponseOptions["onError"]): Promise<string> {
-  const words = await onError?.(error);
-  return isString(words) && words ? words : GENERAL_WORDS;
+/** What a client can back off on, from an error of ours or of a vendor's SDK. */
+function backoffOf(error: unknown): { status?: unknown; retryAfter?: number } {
+  const { status, headers } = asObject(error);
+  if (!BUSY_STATUSES.includes(status)) return {};
+  // It is a number of seconds, or a date.
+  const header = (headers as Headers | undefined)?.get?.("retry-after") || "";
+  const seconds = /^[\d.]+$/.test(header) ? Number(header) : (Date.parse(header) - Date.now()) / 1000;
+  return seconds >= 0 ? { status, retryAfter: Math.ceil(seconds) } : { status };
+}
+
+/** `useChat` shows only `errorText`, so the words tell of a wait too. */
+async function errorEvent(error: unknown, onError: ResponseOptions["onError"]): Promise<WireObject> {
+  const said = await onError?.(error);
+  const backoff = backoffOf(error);
+  const when = backoff.retryAfter === undefined ? "later" : `in ${backoff.retryAfter} s`;
+  const words = backoff.status ? `The model is busy (${backoff.status}). Try again ${when}.` : GENERAL_WORDS;
+  return { type: "error", errorText: isString(said) && said ? said : words, ...backoff };
 }
 
 /**
@@ -38,29 +58,31 @@ async function wordsFor(error: unknown, onError: ResponseOptions["onError"]): Pr
  * return toResponse(readChat(fetch(vendorUrl, request)), { onError: console.error });
  */
 export function toResponse(states: AsyncIterable<ChatState>, options: ResponseOptions = {}): Response {
-  checkOptions(options, { heartbeat: sourceRules().idleTimeout, onError: FUNCTION });
+  checkOptions(options, { heartbeat: sourceRules().idleTimeout, onError: FUNCTION, resetSteps: BOOLEAN });
   if (!states?.[Symbol.asyncIterator]) throw new TypeError("toResponse takes what readChat returns.");
-  const { heartbeat, onError } = options;
+  const { heartbeat, onError, resetSteps } = options;
   const iterator = states[Symbol.asyncIterator]();
-  const events = new UiEvents();
+  const outbox = new Outbox(onError);
+  const events = new UiEvents(outbox, resetSteps);
   const encoder = new TextEncoder();
   let isCancelled = false;
 
   /** The next events that there are, and whether they are the last. */
   async function next(): Promise<{ text: string; isLast: boolean }> {
     for (let step = await iterator.next(); !step.done; step = await iterator.next()) {
-      const text = frame(events.of(step.value));
+      events.follow(step.value);
+      const text = outbox.take();
       if (text) return { text, isLast: false };
     }
-    const ending = events.finish();
-    if (ending) return { text: frame(ending), isLast: true };
+    if (events.finish()) return { text: outbox.take(), isLast: true };
     throw new StreamError("truncated", "The states ended before one was done. Pass on all that readChat yields.");
   }
 
   async function fail(error: unknown): Promise<{ text: string; isLast: boolean }> {
     if (isCancelled) return { text: "", isLast: true };
     await iterator.return?.();
-    return { text: frame([{ type: "error", errorText: await wordsFor(error, onError) }]), isLast: true };
+    outbox.send(await errorEvent(error, onError));
+    return { text: outbox.take(), isLast: true };
   }
 
   const body = new ReadableStream<Uint8Array<ArrayBuffer>>({

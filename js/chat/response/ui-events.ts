@@ -1,182 +1,235 @@
 // What changed between one state and the next, as events of the AI SDK's UI message stream.
 
-import { isString } from "../../options/check.js";
-import { toJsonText } from "../../write/text.js";
+import { isFromModel, isTransient } from "../part-list.js";
 import { EXTENSION } from "../providers/ai-sdk.js";
-import { type Trail, trails } from "../trail.js";
-import type { ChatState, Part, ProviderName, TextPart, ToolCallPart, ToolResultPart } from "../types.js";
+import { gained, origins, type Trail, trails } from "../trail.js";
+import type { ChatState, Part, TextPart, ToolCallPart, ToolResultPart } from "../types.js";
 import { asObject, type WireObject } from "../wire.js";
-
-/** Their calls have been run already, and a client must not run them again. */
-const AGENTS: (ProviderName | undefined)[] = ["claude-code", "codex", "codex-exec"];
+import type { Outbox } from "./outbox.js";
+import { AGENTS, sendResult, UiCall } from "./ui-call.js";
 
 /** A part as the client knows it. */
 interface Sent {
   id: string;
   part: Part;
-  trail: Trail | undefined;
-  /** Its `…-start` has been sent, and nothing that ends it. */
-  isOpen: boolean;
+  /** It is in the step that the client is in, so a `reset-step` removes it. */
+  isInStep: boolean;
+  trail?: Trail | undefined;
+  /** Of text: its `…-start` has been sent, and not its end. */
+  isOpen?: boolean;
+  call?: UiCall;
 }
 
 const kindOf = ({ type }: Part): string => (type === "refusal" ? "text" : type);
 
-/** The text that a part's trail has gained, or `undefined` if it was rewritten or has no trail. */
-function gained(before: Trail | undefined, now: Trail | undefined): string | undefined {
-  if (!now || (before && before.count > 0 && before.pieces !== now.pieces)) return undefined;
-  return now.pieces.slice(before?.count ?? 0, now.count).join("");
-}
+/** A part that a program has made or copied has no trail, and goes by its position. */
+const keyOf = (part: Part, index: number): unknown => trails.get(part)?.key ?? `${part.type} ${index}`;
 
 export class UiEvents {
-  #events: WireObject[] = [];
-  /** By the key of a part's trail. A part that a program has made or copied has none, and goes by its position. */
+  readonly #outbox: Outbox;
+  readonly #resetsSteps: boolean | undefined;
   readonly #sent = new Map<unknown, Sent>();
-  /** The ids of the calls that the client knows. A result for any other would make it throw. */
-  readonly #callIds = new Set<unknown>();
+  /** The latest call with each id that the client knows. */
+  readonly #calls = new Map<unknown, UiCall>();
+  /** What has been sent since the client's step started, and the number of the parts in it. */
+  #ofStep: Sent[] = [];
+  #step: number | undefined;
+  #hasModelSpoken = false;
   #openText: Sent | undefined;
   #last: ChatState | undefined;
+  /** `useChat` keeps the answers of a tool round in one message, where the ids of their calls must differ. */
+  readonly #idPrefix = `part-${Math.random().toString(36).slice(2, 8)}`;
   #idCount = 0;
 
-  /** The events that bring a client up to this state. */
-  of(state: ChatState): WireObject[] {
+  constructor(outbox: Outbox, resetsSteps: boolean | undefined) {
+    this.#outbox = outbox;
+    this.#resetsSteps = resetsSteps;
+  }
+
+  /** Brings the client up to this state. */
+  follow(state: ChatState): void {
     const before = this.#last;
     this.#last = state;
+    const known = before?.parts ?? this.#start(state);
+    if (state.parts === known) return;
+    const hasReset = this.#takeBack(state.parts, known);
+    for (const [index, part] of state.parts.entries()) {
+      if ((hasReset || part !== known[index]) && !part.subagent) this.#sendPart(keyOf(part, index), part);
+    }
+  }
+
+  /** Sends the last events. Returns false if the states stopped before the answer was done. */
+  finish(): boolean {
+    if (!this.#last) return this.#sendExtension({ hasNoContent: true });
+    const { done, outcome } = this.#last;
+    if (!done) return false;
+    this.#finishStep();
+    return this.#outbox.send({ type: "finish", finishReason: outcome === "refusal" ? "content-filter" : outcome });
+  }
+
+  /** Returns the parts that the client has from an earlier request. */
+  #start(state: ChatState): Part[] {
     // With the provider's id as `messageId`, `useChat` would show a message twice after a tool round.
-    if (!before) this.#events.push({ type: "start" }, { type: "start-step" });
-    if (state.parts !== before?.parts) this.#sendParts(state.parts, before?.parts ?? []);
-    return this.#events.splice(0);
+    this.#outbox.send({ type: "start" });
+    this.#outbox.send({ type: "start-step" });
+    const known = origins.get(state)?.parts ?? [];
+    for (const [index, part] of known.entries()) {
+      const sent: Sent = { id: this.#idOf(part), part, isInStep: false };
+      if (part.type === "tool-call") sent.call = this.#newCall(sent.id, part).assumeKnown();
+      this.#sent.set(keyOf(part, index), sent);
+    }
+    return known;
   }
 
-  /** The last events, or `undefined` if the states stopped before the answer was done. */
-  finish(): WireObject[] | undefined {
-    if (!this.#last?.done) return undefined;
-    const { outcome } = this.#last;
+  #finishStep(): void {
     for (const sent of this.#sent.values()) this.#endText(sent);
-    const finishReason = outcome === "refusal" ? "content-filter" : outcome;
-    return [...this.#events.splice(0), { type: "finish-step" }, { type: "finish", finishReason }];
+    for (const sent of this.#ofStep.splice(0)) sent.isInStep = false;
+    this.#outbox.send({ type: "finish-step" });
   }
 
-  #sendParts(parts: Part[], before: Part[]): void {
-    const keyOf = (part: Part, index: number): unknown => trails.get(part)?.key ?? `${part.type} ${index}`;
-    const hasLostParts = before.some(
-      (part, index) => part !== parts[index] && (!parts[index] || keyOf(part, index) !== keyOf(parts[index], index)),
-    );
-    if (hasLostParts) {
-      const kept = new Set(parts.map(keyOf));
-      for (const key of this.#sent.keys()) if (!kept.has(key)) this.#withdraw(key);
-    }
-    for (const [index, part] of parts.entries()) {
-      if (part !== before[index] && !part.subagent) this.#sendPart(keyOf(part, index), part);
-    }
+  /** A client looks for a call only in its latest step, so that step lasts until it has heard the end of them all. */
+  #enterStep({ step = 1 }: Part): void {
+    this.#step ??= step;
+    if (step <= this.#step || this.#ofStep.some(({ call }) => call?.isOpen)) return;
+    this.#step = step;
+    this.#finishStep();
+    this.#outbox.send({ type: "start-step" });
+  }
+
+  #add(key: unknown, part: Part): Sent {
+    if (part.type !== "tool-result") this.#enterStep(part);
+    this.#endThought();
+    this.#hasModelSpoken ||= isFromModel(part);
+    const sent = { id: this.#idOf(part), part, isInStep: true };
+    this.#sent.set(key, sent);
+    this.#ofStep.push(sent);
+    return sent;
   }
 
   #sendPart(key: unknown, part: Part): void {
-    const sent = this.#sent.get(key);
+    const known = this.#sent.get(key);
     // A client files a call under its name, which may come after its first piece.
-    if (sent?.part === part || (part.type === "tool-call" && !part.name)) return;
+    if (known?.part === part || (part.type === "tool-call" && !part.name)) return;
     if ("text" in part) {
-      this.#sendText(key, part, sent);
+      this.#sendText(key, part, known);
       return;
     }
-    const id = sent?.id ?? ("id" in part ? part.id : undefined) ?? this.#newId();
-    const now = { id, part, trail: trails.get(part), isOpen: sent?.isOpen ?? false };
-    this.#sent.set(key, now);
-    if (!sent) this.#endThought();
+    const sent = Object.assign(known ?? this.#add(key, part), { part });
     if (part.type === "tool-call") {
-      this.#sendCall(part, now, sent);
-    } else if (part.type === "tool-result" && this.#callIds.has(id)) {
-      this.#sendResult(id, part);
+      sent.call ??= this.#newCall(sent.id, part);
+      sent.call.follow(part);
+    } else if (part.type === "tool-result") {
+      this.#sendResult(sent.id, part);
     } else if (part.type === "data") {
-      this.#events.push({ ...part.providerData, type: `data-${part.name}`, data: part.value ?? null });
-    } else if (part.type === "other" && this.#last?.provider === "ai-sdk") {
-      this.#events.push(asObject(part.raw));
+      this.#outbox.send({ ...part.providerData, type: `data-${part.name}`, data: part.value ?? null });
+    } else if (this.#last?.provider === "ai-sdk") {
+      this.#outbox.send(asObject(part.raw));
     }
   }
 
-  #sendText(key: unknown, part: TextPart, sent: Sent | undefined): void {
+  #sendText(key: unknown, part: TextPart, known: Sent | undefined): void {
     const trail = trails.get(part);
-    const sentText = (sent?.part as TextPart | undefined)?.text ?? "";
-    let delta = gained(sent?.trail, trail);
+    const sentText = (known?.part as TextPart | undefined)?.text ?? "";
+    let delta = gained(known?.trail, trail);
     if (delta === undefined && part.text.startsWith(sentText)) delta = part.text.slice(sentText.length);
     if (delta === undefined) {
       this.#withdraw(key);
       this.#sendText(key, part, undefined);
       return;
     }
-    if (!sent && !delta) return;
-    const now = Object.assign(sent ?? { id: this.#newId(), isOpen: false }, { part, trail });
-    this.#sent.set(key, now);
-    if (!delta) return;
+    // A part that holds only a signature is nothing to a client. One that holds nothing has just started.
+    if (!known && !delta && part.providerData) return;
+    const sent = Object.assign(known ?? this.#add(key, part), { part, trail });
     const kind = kindOf(part);
-    if (!now.isOpen) {
+    if (!known || (delta && !sent.isOpen)) {
       this.#endThought();
       const providerMetadata = part.type === "refusal" ? { [EXTENSION]: { refusal: true } } : undefined;
-      this.#events.push({ type: `${kind}-start`, id: now.id, providerMetadata });
-      now.isOpen = true;
-      this.#openText = now;
+      this.#outbox.send({ type: `${kind}-start`, id: sent.id, providerMetadata });
+      sent.isOpen = true;
+      this.#openText = sent;
     }
-    this.#events.push({ type: `${kind}-delta`, id: now.id, delta });
+    if (delta) this.#outbox.send({ type: `${kind}-delta`, id: sent.id, delta });
   }
 
   /** A page shows reasoning as under way until it ends. Text stays open, so that it can be marked as withdrawn. */
   #endThought(): void {
-    if (this.#openText?.part.type === "reasoning") this.#endText(this.#openText);
+    const part = this.#openText?.part;
+    if (part?.type === "reasoning" && part.text) this.#endText(this.#openText as Sent);
   }
 
   #endText(sent: Sent, providerMetadata?: WireObject): void {
-    if (!sent.isOpen || !("text" in sent.part)) return;
+    if (!sent.isOpen) return;
     sent.isOpen = false;
-    this.#events.push({ type: `${kindOf(sent.part)}-end`, id: sent.id, providerMetadata });
+    this.#outbox.send({ type: `${kindOf(sent.part)}-end`, id: sent.id, providerMetadata });
   }
 
-  #sendCall(part: ToolCallPart, now: Sent, sent: Sent | undefined): void {
-    const { name, input, complete, error } = part;
-    const was = sent?.part as ToolCallPart | undefined;
-    const providerExecuted = part.providerExecuted || AGENTS.includes(this.#last?.provider) || undefined;
-    const call = { toolCallId: now.id, toolName: name, providerExecuted };
-    if (!sent) {
-      this.#events.push({ type: "tool-input-start", ...call, inputEncoding: isString(input) ? "text" : undefined });
-      this.#callIds.add(now.id);
-      now.isOpen = true;
-    }
-    // Pieces cannot be taken back. After a rewrite, the whole input at the end sets the client right.
-    const inputTextDelta = gained(sent?.trail, now.trail);
-    now.isOpen &&= inputTextDelta !== undefined && !complete && !error;
-    if (now.isOpen && inputTextDelta)
-      this.#events.push({ type: "tool-input-delta", toolCallId: now.id, inputTextDelta });
-    // A client runs a call each time it is told that the input is available.
-    if (complete && (!was?.complete || (providerExecuted && input !== was.input))) {
-      this.#events.push({ type: "tool-input-available", ...call, input });
-    } else if (error && !was?.error) {
-      this.#events.push({ type: "tool-input-error", ...call, input: part.rawInput ?? "", errorText: error });
-    }
-  }
-
-  #sendResult(toolCallId: string, { output = null, isError, providerData }: ToolResultPart): void {
+  /**
+   * A result for a call that it does not know makes a client throw. One that opens an answer is for a call of the last
+   * request, which the client has in the message that it is adding to.
+   */
+  #sendResult(id: string, result: ToolResultPart): void {
+    const provider = this.#last?.provider;
     // The protocol has no deltas of output, so that of a Codex command waits for the status which ends it.
-    if (this.#last?.provider === "codex" && !providerData?.status) return;
-    if (isError) {
-      const errorText = isString(output) ? output : toJsonText(output);
-      this.#events.push({ type: "tool-output-error", toolCallId, errorText });
-    } else {
-      this.#events.push({ type: "tool-output-available", toolCallId, output, preliminary: providerData?.preliminary });
-    }
+    if (provider === "codex" && !result.providerData?.status) return;
+    const call = this.#calls.get(id);
+    const isForEarlierCall = provider === "ai-sdk" || (!this.#hasModelSpoken && !AGENTS.includes(provider));
+    if (call) call.sendResult(result);
+    else if (isForEarlierCall) sendResult(this.#outbox, result, id);
   }
 
-  /** `readChat` removes the part. `useChat` cannot, so there it is marked. */
+  /** Takes back the parts that are gone. Returns true if that took all of the step, whose rest must be sent again. */
+  #takeBack(parts: Part[], before: Part[]): boolean {
+    const hasMoved = (part: Part, index: number): boolean =>
+      part !== parts[index] && (!parts[index] || keyOf(part, index) !== keyOf(parts[index], index));
+    if (!before.some(hasMoved)) return false;
+    const kept = new Set(parts.map(keyOf));
+    const resetsSteps = this.#resetsSteps ?? this.#last?.provider === "ai-sdk";
+    let needsReset = false;
+    for (const [key, sent] of this.#sent) {
+      if (kept.has(key)) continue;
+      const { part } = sent;
+      if (isTransient(part) || ("text" in part && !part.text)) this.#forget(key);
+      else if (resetsSteps && sent.isInStep) needsReset = true;
+      else this.#withdraw(key);
+    }
+    if (needsReset) this.#resetStep();
+    return needsReset;
+  }
+
+  #resetStep(): void {
+    for (const [key, sent] of this.#sent) if (sent.isInStep && !isTransient(sent.part)) this.#forget(key);
+    this.#ofStep = [];
+    this.#outbox.send({ type: "reset-step" });
+  }
+
+  /** `readChat` removes the part. `useChat` cannot remove just one, so there it is marked. */
   #withdraw(key: unknown): void {
     const sent = this.#sent.get(key) as Sent;
-    const { id, part } = sent;
-    this.#sent.delete(key);
     this.#endText(sent, { [EXTENSION]: { withdrawn: true } });
-    if (part.type === "tool-call" && !part.complete && !part.error) {
-      const errorText = "The call was withdrawn.";
-      this.#events.push({ type: "tool-input-error", toolCallId: id, toolName: part.name, input: "", errorText });
-    }
-    this.#events.push({ type: `data-${EXTENSION}`, data: { withdrawn: id, kind: kindOf(part) }, transient: true });
+    if (sent.call?.isOpen) sent.call.fail("The call was withdrawn.");
+    this.#sendExtension({ withdrawn: sent.id, kind: kindOf(sent.part) });
+    this.#forget(key);
   }
 
-  #newId(): string {
-    return `part-${this.#idCount++}`;
+  #forget(key: unknown): void {
+    const sent = this.#sent.get(key) as Sent;
+    this.#endText(sent);
+    this.#sent.delete(key);
+    if (sent.call && this.#calls.get(sent.id) === sent.call) this.#calls.delete(sent.id);
+  }
+
+  #sendExtension(data: WireObject): boolean {
+    return this.#outbox.send({ type: `data-${EXTENSION}`, data, transient: true });
+  }
+
+  #newCall(id: string, part: ToolCallPart): UiCall {
+    const call = new UiCall(this.#outbox, id, part, this.#last?.provider);
+    this.#calls.set(id, call);
+    return call;
+  }
+
+  #idOf(part: Part): string {
+    if ("id" in part && part.id) return part.id;
+    return `${part.type === "tool-call" ? this.#idPrefix : "part"}-${this.#idCount++}`;
   }
 }

@@ -49,10 +49,10 @@ describe("the AI SDK as the server", () => {
     expect(state.parts).toEqual([
       { type: "reasoning", text: "Hm" },
       { type: "text", text: "Looking. " },
-      { type: "tool-call", id: "k", name: "tide", input: { port: "Oban" }, complete: true },
+      { type: "tool-call", id: "k", name: "tide", input: { port: "Oban" }, status: "done", complete: true },
       { type: "tool-result", id: "k", output: { port: "Oban", height: 0 }, isError: false },
-      { type: "other", raw: { type: "source-url", sourceId: "s", url: "https://a.example" } },
-      { type: "text", text: "Low." },
+      { type: "other", raw: { type: "source-url", sourceId: "s", url: "https://a.example" }, step: 2 },
+      { type: "text", text: "Low.", step: 2 },
     ]);
     expect(states.map(({ parts }) => parts[2]?.input)).toContainEqual({ port: "Ob" });
   });
@@ -158,12 +158,12 @@ describe("AG-UI's encoder", () => {
     });
     expect(state.parts).toEqual([
       { type: "reasoning", text: "Hm", providerData: { encryptedValue: "c2ln" } },
-      { type: "tool-call", id: "k", name: "tide", input: { port: "Oban" }, complete: true },
+      { type: "tool-call", id: "k", name: "tide", input: { port: "Oban" }, status: "done", complete: true },
       { type: "tool-result", id: "k", output: "low", isError: false },
       { type: "data", name: "sources", value: [1] },
       { type: "other", raw: snapshot },
       { type: "text", text: "Aside", subagent: "helper" },
-      { type: "text", text: "Low." },
+      { type: "text", text: "Low.", step: 2 },
     ]);
   });
 

@@ -111,9 +111,11 @@ describe.skipIf(!hasData)("recorded streams", () => {
     });
 
     if (capture.failure) return;
-    test("passes over unknown events", () => {
+    test("has no event that is unknown, and names those that are put in", () => {
       const unknown = [{ type: "novel.event", delta: "x", error: "only news" }, { method: "novel/event" }, 7, null, {}];
-      expect(fold(events.flatMap((event) => [...unknown, event]))).toEqual(fold(events));
+      const { unread, ...rest } = fold(events.flatMap((event) => [...unknown, event]));
+      expect(rest).toEqual(fold(events));
+      expect(unread).toContain("novel.event");
     });
   });
 

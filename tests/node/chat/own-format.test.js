@@ -36,8 +36,8 @@ describe("a function", () => {
       parts: [
         { type: "reasoning", text: "Hm" },
         { type: "text", text: "Hi" },
-        { type: "tool-call", id: "a", name: "find", input: { q: 1 }, complete: true },
-        { type: "tool-call", id: "b", name: "list", input: { all: true }, complete: true },
+        { type: "tool-call", id: "a", name: "find", input: { q: 1 }, status: "done", complete: true },
+        { type: "tool-call", id: "b", name: "list", input: { all: true }, status: "ready", complete: true },
         { type: "tool-result", id: "a", output: "None", isError: true },
         { type: "data", name: "sources", value: [1] },
       ],

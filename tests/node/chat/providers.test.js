@@ -55,10 +55,14 @@ describe("OpenAI Chat Completions", () => {
   test.each([
     ["absent", [], "tool_calls", {}],
     ["blank", [" "], "stop", {}],
-    ["whole before the token limit", ['{"a":1}'], "length", { a: 1 }],
+    ["null", ["null"], "stop", {}],
     ["split inside a surrogate pair", ['{"a":"\ud83d', '\ude00"}'], "tool_calls", { a: "😀" }],
   ])("arguments that are %s are complete", (_name, pieces, reason, input) => {
-    expect(callOf(pieces, reason)).toEqual(toolCall({ ...first, input, complete: true }));
+    expect(callOf(pieces, reason)).toEqual(toolCall({ ...first, input, status: "ready", complete: true }));
+  });
+
+  test("arguments that are whole before the token limit are complete, but not ready", () => {
+    expect(callOf(['{"a":1}'], "length")).toMatchObject({ input: { a: 1 }, complete: true, status: "failed" });
   });
 
   test("the grammar's options apply to arguments", () => {
@@ -103,7 +107,7 @@ describe("OpenAI Chat Completions", () => {
       chunk({ function_call: call }),
     );
     expect(fold([...pieces, chunk({}, "function_call")]).parts).toEqual([
-      toolCall({ name: "run", input: { a: 1 }, complete: true }),
+      toolCall({ name: "run", input: { a: 1 }, status: "ready", complete: true }),
     ]);
   });
 

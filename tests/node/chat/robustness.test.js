@@ -78,7 +78,14 @@ describe("a call's text is all accounted for", () => {
     ["a piece that only looks like a repetition", ['{"a":', '{"a":1}}'], { a: { a: 1 } }],
   ])("%s", (_name, pieces, input) => {
     for (const lenient of [false, true]) {
-      expect(callOf(pieces, { lenient })).toEqual({ type: "tool-call", id: "a", name: "run", input, complete: true });
+      expect(callOf(pieces, { lenient })).toEqual({
+        type: "tool-call",
+        id: "a",
+        name: "run",
+        input,
+        status: "ready",
+        complete: true,
+      });
     }
   });
 

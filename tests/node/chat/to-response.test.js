@@ -159,7 +159,7 @@ test("what is taken back is removed by readChat, and marked for useChat", async 
 
 test("a conversation that is reset is emptied for readChat, calls and results too", async () => {
   const { state } = await read(relay([...programLines("claude-schema"), ...programLines("claude-clear")]));
-  expect(state.parts).toEqual([{ type: "text", text: "Second." }]);
+  expect(state.parts).toMatchObject([{ type: "text", text: "Second." }]);
 });
 
 test("a call is sent once it has its name", async () => {

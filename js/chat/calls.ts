@@ -1,0 +1,63 @@
+import type { ToolCall } from "./tool-call.js";
+import type { Outcome } from "./types.js";
+
+/** The tool calls of a chat, and what the end of a turn means for them. */
+export class Calls {
+  /** Set by an agent, which runs every call itself. */
+  areRunElsewhere = false;
+  /** The ids of this turn's `other` parts that the caller must answer, such as calls to OpenAI's shell. */
+  readonly awaitedOthers = new Set<unknown>();
+  /** The latest call with each id. Some backends use an id again in a later step. */
+  readonly #byId = new Map<unknown, ToolCall>();
+  readonly #all: ToolCall[] = [];
+  #turnStart = 0;
+
+  /** The calls of the latest turn that have not been taken back. */
+  get ofTurn(): ToolCall[] {
+    return this.#all.slice(this.#turnStart).filter((call) => call.isShown);
+  }
+
+  /** Whether the caller has a call to run or to approve. */
+  get areWaiting(): boolean {
+    const waits = ({ part }: ToolCall): boolean => part.status === "ready" || part.status === "needs-approval";
+    return this.awaitedOthers.size > 0 || this.ofTurn.some(waits);
+  }
+
+  add(call: ToolCall): ToolCall {
+    const { id, subagent } = call.part;
+    this.#all.push(call);
+    this.#byId.set(id, call);
+    return this.areRunElsewhere || subagent ? call.learn({ isRunElsewhere: true }) : call;
+  }
+
+  find(id: unknown): ToolCall | undefined {
+    const call = this.#byId.get(id);
+    return call?.isShown ? call : undefined;
+  }
+
+  /** The model is being called again, so whoever sends the stream has dealt with the last turn's calls. */
+  beginTurn(): void {
+    for (const call of this.ofTurn) if (call.part.status === "ready") call.learn({ isRunElsewhere: true });
+    this.#turnStart = this.#all.length;
+    this.awaitedOthers.clear();
+  }
+
+  /** `wereStopped` is as in `Transcript.finish`. */
+  endTurn(outcome: Outcome, reason: string | undefined, wereStopped: boolean): void {
+    const isHandedOver = outcome === "stop" || outcome === "tool-calls" || !wereStopped;
+    const interruption = `The answer ended with "${reason ?? outcome}", and did not ask for this call to be run.`;
+    for (const call of this.ofTurn) {
+      // A subagent may work on after the main agent's turn.
+      if (call.part.subagent && !call.isOver) continue;
+      call.finish(wereStopped);
+      if (call.isInherited) continue;
+      call.learn(isHandedOver ? { isHandedOver } : { interruption });
+      if (outcome === "refusal") call.refuse();
+    }
+  }
+
+  /** Frees every parser. */
+  close(): void {
+    for (const call of this.#all) call.close();
+  }
+}
