@@ -1,6 +1,7 @@
 // Words for what the core reports: what is wrong, where, and what to do about it.
 
 import {
+  copyOf,
   type Fault,
   type Format,
   MAX_BIG_INT_DIGITS,
@@ -22,6 +23,8 @@ export interface Call {
   options: ParseOptions;
   /** The format being read, if records are. */
   format?: Format;
+  /** The source is a string that reads as a URL or as the name of a file. */
+  isAddress?: boolean | undefined;
 }
 
 /** A sentence of advice, or nothing where it does not apply. */
@@ -42,6 +45,13 @@ function useFormat(format: Format, call: Call): Advice {
   return call.takes.includes("format") && call.format !== format && `Use format: "${format}"`;
 }
 
+/** A path makes `"auto"` choose `"json"`, in which `onError` can skip nothing. */
+function linesAdvice({ format, options }: Call): Advice {
+  const isChosenByPath = format === "json" && (options.format ?? "auto") === "auto" && (options.path ?? options.paths);
+  const advice = 'If each line is a record, use format: "ndjson", so that onError can skip it';
+  return !!isChosenByPath && !!options.onError && advice;
+}
+
 /** The likeliest cause of a syntax error, and its cure. */
 function syntaxAdvice({ raw, found, isFatal }: Fault, call: Call): string {
   const character = found === undefined ? "" : String.fromCharCode(found);
@@ -54,7 +64,11 @@ function syntaxAdvice({ raw, found, isFatal }: Fault, call: Call): string {
   }
   if (character === "'") return "JSON needs double quotes: Python writes it with json.dumps, not print or str";
   if (/^\s*(\/\/|\/\*|#|```)/.test(raw)) return "JSON has no comments or Markdown fences: remove them";
-  if (isFatal) return sentences(turnOn("lenient", call, "lenient: true accepts trailing commas and stray escapes"));
+  if (isFatal) {
+    return sentences(
+      !linesAdvice(call) && turnOn("lenient", call, "lenient: true accepts trailing commas and stray escapes"),
+    );
+  }
   if (call.format === "sse") {
     const asText = call.takes.includes("payload") && 'For data that is not JSON, use payload: "text"';
     return sentences(asText, turnOn("events", call, "events keeps only the events that you name"), skip);
@@ -79,13 +93,17 @@ function describeSyntax(fault: Fault, call: Call): string {
   return sentences(`is not JSON: unexpected ${what} at ${where}`, syntaxAdvice(fault, call));
 }
 
+function describeLack({ lack }: Fault, { options }: Call): string {
+  return `lacks the required path "${lack?.name ?? options.path}"`;
+}
+
 /** What is wrong with one record, or `undefined` if the fault is the whole stream's. */
 function describeRecord(fault: Fault, call: Call): [StreamErrorCode, string] | undefined {
   const { maxRecordBytes, maxDepth } = grammarOf(call.options);
   const takes = (option: keyof ParseOptions): boolean => call.takes.includes(option);
   if (fault.lack) {
-    const { name, keys } = fault.lack;
-    return ["format", `lacks the required path "${name}". ${keys ? `Its keys are ${keys}` : "It has no keys"}`];
+    const { keys } = fault.lack;
+    return ["format", `${describeLack(fault, call)}. ${keys ? `Its keys are ${keys}` : "It has no keys"}`];
   }
   switch (fault.reason) {
     case Reason.Syntax:
@@ -163,14 +181,39 @@ export function recordError(
 ): StreamError {
   const isCounted = !Number.isNaN(line);
   const place = isCounted ? `line ${line} (byte ${offset})` : `byte ${offset}`;
-  const details = { ...(isCounted && { line }), offset, raw: raw.slice(0, RAW_CHARACTERS), ...more };
+  const details = {
+    ...(isCounted && { line }),
+    offset,
+    raw: copyOf(raw, 0, Math.min(raw.length, RAW_CHARACTERS)),
+    ...more,
+  };
   return new StreamError(code, `The record at ${place} ${problem}.${quoteStart(raw)}`, details);
 }
 
-export function faultError(fault: Fault, call: Call): StreamError {
-  const { start, raw, event } = fault;
+/** Whether this is the error that `required` gives for a body with no document in it. */
+export function isEmptyBody(error: unknown): boolean {
+  return error instanceof StreamError && error.code === "format" && error.raw === "";
+}
+
+function describeFault(fault: Fault, call: Call): StreamError {
+  const { start, raw, event, lack } = fault;
+  if (lack && raw === "") {
+    const message = `The stream is empty: it has no document and no keys, so it ${describeLack(fault, call)}.`;
+    return new StreamError("format", `${message} Check the request, and the server.`, { ...start, raw });
+  }
   const described = describeRecord(fault, call);
-  return described ? recordError(...described, start, raw, event ? { event } : {}) : streamError(fault, call);
+  if (!described) return streamError(fault, call);
+  const [code, problem] = described;
+  return recordError(code, sentences(problem, linesAdvice(call)), start, raw, event ? { event } : {});
+}
+
+export function faultError(fault: Fault, call: Call): StreamError {
+  const error = describeFault(fault, call);
+  if (!call.isAddress) return error;
+  // It is not quoted, since it may hold a password or a signature.
+  const message =
+    "The source looks like an address, but a string is read as text. To fetch it, pass fetch(url) or a URL.";
+  return new StreamError(error.code, message, { ...error });
 }
 
 export function describeIssues([issue]: readonly SchemaIssue[]): string {

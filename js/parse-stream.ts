@@ -1,3 +1,4 @@
+import { abortReason } from "./abort.js";
 import { warmUp } from "./engine/index.js";
 import { standardEngine } from "./engine/standard.js";
 import { checkOptions, parseRules } from "./options/check.js";
@@ -5,6 +6,7 @@ import type { Form, ReaderConstructor } from "./options/overloads.js";
 import type { Chunk, ParseOptions } from "./options/types.js";
 import { RecordDecoder } from "./records/decoder.js";
 import { Pump } from "./stream/pump.js";
+import { PumpOutput } from "./stream/readable.js";
 import { WritableSource } from "./stream/writable.js";
 
 /** Chunks in, values out, for `pipeThrough`. */
@@ -18,10 +20,8 @@ interface PipeForm extends Form {
 
 export interface JsonParseStreamConstructor extends ReaderConstructor<PipeForm> {}
 
-// A native TransformStream drops its queue when it errors, and browsers do not tell it of a cancellation. Here the
-// readable side pulls only when its queue is empty, so an error comes after every value before it.
 export const JsonParseStream = class JsonParseStream {
-  readonly readable: ReadableStream<never>;
+  readonly readable: ReadableStream<unknown>;
   readonly writable: WritableStream<Chunk>;
 
   constructor(options: ParseOptions = {}) {
@@ -29,31 +29,9 @@ export const JsonParseStream = class JsonParseStream {
     const { signal } = options;
     const decoder = new RecordDecoder(standardEngine, options);
     warmUp(standardEngine);
-    let output!: ReadableStreamDefaultController<unknown>;
     let input!: WritableSource;
-    let isCancelled = false;
-
-    this.readable = new ReadableStream<unknown>(
-      {
-        start(controller) {
-          output = controller;
-        },
-        async pull() {
-          const { done, value } = await values.next();
-          if (isCancelled) return;
-          if (done) output.close();
-          // A pull costs far more than a value, so it hands over several. Not many: Node.js reads a long queue slowly.
-          else for (const item of [value, ...values.takeAtHand()]) output.enqueue(item);
-        },
-        async cancel(reason) {
-          isCancelled = true;
-          await values.return(reason);
-        },
-      },
-      { highWaterMark: 0 },
-    ) as ReadableStream<never>;
-
-    const values: Pump<Chunk, unknown> = new Pump(
+    let output: PumpOutput<unknown> | undefined;
+    const values = new Pump<Chunk, unknown>(
       decoder,
       (receiver) => {
         input = new WritableSource(receiver);
@@ -61,13 +39,16 @@ export const JsonParseStream = class JsonParseStream {
           request: () => input.request(),
           cancel(reason) {
             // An abort does not wait for the queue to be read.
-            if (signal?.aborted) output.error(reason);
+            if (signal?.aborted) output?.error(reason);
             input.cancel(reason);
           },
         };
       },
       options,
     );
+    output = new PumpOutput(values);
+    if (signal?.aborted) output.error(abortReason(signal));
+    this.readable = output.readable;
     this.writable = input.writable;
   }
 } as JsonParseStreamConstructor;

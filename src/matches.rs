@@ -1,6 +1,6 @@
 //! The matches of paths in a record that is all at hand.
 
-use crate::fault::Fault;
+use crate::fault::{Fault, Position, Report};
 use crate::json::{Rules, peek, skip_space, string};
 use crate::query::route::{Route, Turn};
 use crate::record::{Emitter, Ending, Record};
@@ -26,6 +26,16 @@ impl Emitter<'_> {
             route.tell(path, &mut self.work.tape);
         }
         Ok(end)
+    }
+
+    /// For a stream that has ended with no record in it, good or bad: it lacks every required path.
+    #[inline(never)]
+    pub(crate) fn end_without_document(&mut self) {
+        let mut route = Route::default();
+        route.start_document(self.options.queries());
+        if let Err(fault) = route.end_document(0, &mut self.work.tape) {
+            self.report(&Report::fatal(fault.reason, Position::default(), &[]));
+        }
     }
 
     /// Deals with the value at `at`, and returns the index after it. It recurses once for each step of a path, and not

@@ -31,6 +31,8 @@ export type Filter =
 /** What to keep of a record. */
 export interface Query {
   path?: Step[] | undefined;
+  /** The depths of the keys in `path` that select an item of an array too, as `.0` does. */
+  indexingNames?: readonly number[] | undefined;
   filter?: Filter | undefined;
   pick?: readonly string[] | undefined;
   /** A document must have what comes before the path's first wildcard. */
@@ -88,6 +90,6 @@ export interface Fault {
   raw: string;
   /** SSE: the name of the event, where names are read and the event is whole. */
   event?: string;
-  /** For a missing path: its name, and the keys that the document has. */
-  lack?: { name: string; keys: string };
+  /** For a missing path: its name if it has one, and the keys that the document has. */
+  lack?: { name: string | undefined; keys: string };
 }

@@ -139,12 +139,13 @@ export class RecordReader<In = Chunk> extends CoreStream<In> {
     return true;
   }
 
-  #pathName(tape: TapeReader): string {
-    return this.plan.namedPaths?.[tape.word()]?.name as string;
+  #pathName(tape: TapeReader): string | undefined {
+    const index = tape.word();
+    return this.plan.namedPaths?.[index]?.name;
   }
 
   #match(value: unknown, tape: TapeReader): Match {
-    const name = this.#pathName(tape);
+    const name = this.#pathName(tape) as string;
     const kept = tape.word();
     const length = tape.word();
     const steps = this.#steps;

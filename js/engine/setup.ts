@@ -76,12 +76,13 @@ export function writeFilter(filter: Filter): Setup {
   }
 }
 
-function writeQuery({ path, filter, pick, required }: Query): Setup {
+function writeQuery({ path, filter, pick, required, indexingNames = [] }: Query): Setup {
   return [
     optional(path, (steps) => list(steps.map(writeStep))),
     optional(filter, writeFilter),
     optional(pick, (fields) => list(fields.map(units))),
     required,
+    list(indexingNames),
   ];
 }
 

@@ -1,5 +1,6 @@
-import { standardEngine } from "../engine/standard.js";
+import type { Engine } from "../engine/index.js";
 import { StreamError } from "../errors.js";
+import { isEmptyBody } from "../messages.js";
 import type { Chunk, ParseOptions } from "../options/types.js";
 import { RecordDecoder } from "../records/decoder.js";
 import type { Label, Stage } from "../stream/stage.js";
@@ -14,14 +15,14 @@ export class Attempt implements Stage<Chunk, unknown[]> {
   readonly #expectsMore: () => boolean;
 
   /** `expectsMore` is asked at a clean end of the body. */
-  constructor(options: ParseOptions, expectsMore: () => boolean) {
+  constructor(engine: Engine, options: ParseOptions, expectsMore: () => boolean) {
     const { onError } = options;
     const report = (error: StreamError): void => {
       if (this.hasEndedEarly) throw error;
       onError?.(error);
     };
     this.decoder = new RecordDecoder(
-      standardEngine,
+      engine,
       { ...options, onError: onError && report },
       { plan: { eventFields: true } },
     );
@@ -65,8 +66,11 @@ export class Attempt implements Stage<Chunk, unknown[]> {
     try {
       while (decoder.take());
     } catch (error) {
-      if (error instanceof StreamError && error.code === "format") this.hasEndedEarly = false;
-      throw error;
+      // A feed with nothing to say yet is asked again, even if a path is required.
+      if (!isEmptyBody(error) || decoder.hasSeenEndMarker) {
+        if (error instanceof StreamError && error.code === "format") this.hasEndedEarly = false;
+        throw error;
+      }
     }
     if (decoder.hasSeenEndMarker) return;
     throw new StreamError(

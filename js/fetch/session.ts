@@ -3,9 +3,9 @@
 // The next run of values is asked for only when the reader has had all of the last. So when a connection fails,
 // everything parsed has been delivered, and the decoder's event id is exactly the place to resume from.
 
-import { warmUp } from "../engine/index.js";
-import { standardEngine } from "../engine/standard.js";
+import { type Engine, warmUp } from "../engine/index.js";
 import type { StreamError } from "../errors.js";
+import { isEmptyBody } from "../messages.js";
 import type { Chunk, Format, Progress } from "../options/types.js";
 import { type OpenSource, Pump, type Receiver } from "../stream/pump.js";
 import { openFetch } from "../stream/request.js";
@@ -20,6 +20,7 @@ import { Retries } from "./retries.js";
 export class Session {
   /** The stream was ended by its SSE end marker. */
   hasSeenEndMarker = false;
+  readonly #engine: Engine;
   readonly #url: StreamUrl;
   readonly #options: FetchOptions;
   readonly #stopped: AbortSignal;
@@ -36,13 +37,19 @@ export class Session {
   readonly #reported = new ReportedRecords();
   #progress: Progress = { bytes: 0, values: 0 };
 
-  constructor(url: StreamUrl, options: FetchOptions, stopped: AbortSignal) {
+  constructor(engine: Engine, url: StreamUrl, options: FetchOptions, stopped: AbortSignal) {
+    this.#engine = engine;
     this.#url = url;
     this.#options = options;
     this.#stopped = stopped;
     this.#retries = new Retries(options);
     this.#format = options.format ?? "auto";
     this.#lastEventId = options.lastEventId;
+  }
+
+  /** The last request was answered with a 204. */
+  get hasNoContent(): boolean {
+    return this.#status === 204;
   }
 
   async *runs(): AsyncGenerator<unknown[], undefined> {
@@ -68,7 +75,11 @@ export class Session {
         this.hasSeenEndMarker = attempt.decoder.hasSeenEndMarker;
         return;
       } catch (error) {
-        if (signal.aborted || this.#status === 204) return;
+        if (signal.aborted) return;
+        if (isEmptyBody(error) ? this.#mayBeEmpty() : this.hasNoContent) {
+          this.hasSeenEndMarker = attempt.decoder.hasSeenEndMarker;
+          return;
+        }
         if (this.#status === 0 && !this.#options.fetch) throwIfInvalid(url, init);
         // An early end has been learned from already, and its unfinished rest must not count.
         if (!attempt.hasEndedEarly) this.#learnFrom(attempt);
@@ -102,7 +113,7 @@ export class Session {
       onProgress: onProgress && addProgress,
       onError: onError && reportOnce,
     };
-    const attempt: Attempt = new Attempt(options, () => {
+    const attempt: Attempt = new Attempt(this.#engine, options, () => {
       this.#learnFrom(attempt);
       return this.#expectsMore();
     });
@@ -116,7 +127,7 @@ export class Session {
       if (!signal.aborted) this.#status = response.status;
       return response;
     }, receiver);
-    warmUp(standardEngine);
+    warmUp(this.#engine);
     return source;
   }
 
@@ -133,6 +144,11 @@ export class Session {
   #noteAdvance(): void {
     this.#retries.reset();
     this.#reported.clear();
+  }
+
+  /** `required` asks for a document in the stream, and not in each of its connections. A 204 is how a feed ends. */
+  #mayBeEmpty(): boolean {
+    return !!this.#last || !!this.#lastEventId || (this.hasNoContent && !!this.#options.reconnect);
   }
 
   /** Whether a clean end, with no end marker, calls for another connection. */

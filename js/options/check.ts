@@ -49,6 +49,7 @@ export const parseRules = (): Rules<ParseOptions> => ({
   format: formatRule(),
   sniff: BOOLEAN,
   path: STRING,
+  required: BOOLEAN,
   paths: OBJECT,
   where: OBJECT,
   pick: STRINGS,

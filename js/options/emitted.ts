@@ -23,12 +23,17 @@ type Tail<Field, Key> = Field extends `${Key & string}.${infer Rest}` ? Rest : n
 /** The fields `K` of a value about which nothing is known. Any of them may be missing. */
 type Fields<K extends string> = { [Key in Head<K>]?: Key extends K ? unknown : Fields<Tail<K, Key>> };
 
+/** The picked items of an array make an object, with their indexes as its keys. */
+type ItemsOf<Item, K extends string> = { [Key in Head<K>]?: Key extends K ? Item : FieldsOf<Item, Tail<K, Key>> };
+
 type FieldsOf<T, K extends string> = T extends object
-  ? {
-      [Key in keyof T as Key extends K | Head<K> ? Key : never]: Key extends K
-        ? T[Key]
-        : FieldsOf<T[Key], Tail<K, Key>>;
-    }
+  ? [T, Head<K>] extends [readonly (infer Item)[], `${number}`]
+    ? ItemsOf<Item, K>
+    : {
+        [Key in keyof T as Key extends K | Head<K> ? Key : never]: Key extends K
+          ? T[Key]
+          : FieldsOf<T[Key], Tail<K, Key>>;
+      }
   : undefined;
 
 /** What `pick` leaves of a `T`, for the dotted names `K`. */

@@ -1,11 +1,11 @@
-import type { Step } from "../engine/index.js";
+import type { Query, Step } from "../engine/index.js";
 import { badOption } from "./check.js";
 
 /** The core recurses once for each step of a path, part of a field name, or level of a filter. */
 export const MAX_QUERY_DEPTH = 128;
 
-/** `.*` or `.name`, or in brackets `*`, an index, or a name in single or double quotes. */
-const STEP = /\.(?:\*|([^.[\]*\s]+))|\[\s*(?:\*|(\d+)|'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)")\s*\]/gy;
+/** `.*` or `.name`, or in brackets `*`, `:`, an index, or a name in single or double quotes. */
+const STEP = /\.(?:\*|([^.[\]*\s]+))|\[\s*(?:[*:]|(\d+)|'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)")\s*\]/gy;
 
 /** A quoted name has JSON's escapes, and `\'`. */
 function unquote(text: string): string {
@@ -22,15 +22,22 @@ function stepOf([, bare, index, single, double]: RegExpMatchArray): Step {
   return bare ?? null;
 }
 
-/** The steps of a JSONPath, or `undefined` if it is not `$` and then names, indexes and wildcards. */
-export function parsePath(path: string): Step[] | undefined {
+function matchSteps(path: string): RegExpMatchArray[] | undefined {
   const matches = Array.from(path.slice(1).matchAll(STEP));
   const understood = `$${matches.map(([text]) => text).join("")}`;
-  return understood === path ? matches.map(stepOf) : undefined;
+  return understood === path ? matches : undefined;
 }
 
-export function checkPath(path: string, option = "path"): Step[] {
-  const steps = parsePath(path);
-  if (steps && steps.length <= MAX_QUERY_DEPTH) return steps;
-  badOption(option, `must be $ and then up to ${MAX_QUERY_DEPTH} of .name, ['name'], [3], [*] and .*, not ${path}`);
+/** The steps of a JSONPath, or `undefined` if it is not `$` and then names, indexes and wildcards. */
+export function parsePath(path: string): Step[] | undefined {
+  return matchSteps(path)?.map(stepOf);
+}
+
+export function checkPath(path: string): Pick<Query, "path" | "indexingNames"> {
+  const matches = matchSteps(path);
+  if (!matches || matches.length > MAX_QUERY_DEPTH) {
+    badOption("path", `must be $ and then up to ${MAX_QUERY_DEPTH} of .name, ['name'], [3], [*] and .*, not ${path}`);
+  }
+  const indexingNames = matches.flatMap(([text], depth) => (/^\.(0|[1-9]\d*)$/.test(text) ? [depth] : []));
+  return { path: matches.map(stepOf), indexingNames };
 }

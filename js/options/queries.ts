@@ -1,43 +1,52 @@
-// The options that say what to keep: `path`, `paths`, `where`, `pick` and `schema`.
+// The options that say what to keep: `path`, `paths`, `required`, `where`, `pick` and `schema`.
 
 import { MAX_PATHS, type NamedQuery, type Query, type RecordsPlan, type Step } from "../engine/index.js";
-import { BOOLEAN, badOption, checkOptions, isObject, isString, parseRules } from "./check.js";
+import { badOption, checkOptions, isObject, isString, parseRules } from "./check.js";
 import { checkPath } from "./path.js";
 import type { ParseOptions, PathOptions, Schema } from "./types.js";
 import { checkField, checkWhere } from "./where.js";
 
-function queryOf({ path, where, pick }: Pick<ParseOptions, "path" | "where" | "pick">): Query {
+function queryOf({ path, required, where, pick }: Partial<PathOptions>): Query {
   return {
-    path: path === undefined ? undefined : checkPath(path),
+    ...(path !== undefined && checkPath(path)),
+    required,
     filter: where && checkWhere(where),
     pick: pick?.map((field) => checkField("pick", field)),
   };
 }
 
+/** What each step of a path selects: `.0` selects both a key and an index. */
+function labelsOf({ path = [], indexingNames }: Query): Step[][] {
+  return path.map((step, depth) => (indexingNames?.includes(depth) ? [step, Number(step)] : [step]));
+}
+
 /** Whether two paths could match the same value, or one a value inside the other's. */
-function overlap(first: Step[], second: Step[]): boolean {
-  const shared = first.slice(0, second.length);
-  return shared.every((step, depth) => step === null || second[depth] === null || step === second[depth]);
+function overlap(first: Query, second: Query): boolean {
+  const [ours, theirs] = [labelsOf(first), labelsOf(second)];
+  return ours.every((labels, depth) => {
+    const others = theirs[depth];
+    return !others || labels.includes(null) || others.some((label) => label === null || labels.includes(label));
+  });
 }
 
 function namedQueryOf([name, entry]: [string, string | PathOptions]): NamedQuery {
   const options = isString(entry) ? { path: entry } : entry;
   if (!isObject(options) || !isString(options.path)) badOption("paths", `needs a path, or { path }, at "${name}"`);
-  const { path, where, pick, schema } = parseRules();
-  checkOptions(options, { path, where, pick, schema, required: BOOLEAN });
-  return { name, ...queryOf(options), required: options.required };
+  const { path, required, where, pick, schema } = parseRules();
+  checkOptions(options, { path, where, pick, schema, required });
+  return { name, ...queryOf(options) };
 }
 
-function namedPathsOf({ paths, path, where, pick, schema }: ParseOptions): NamedQuery[] | undefined {
+function namedPathsOf({ paths, path, required, where, pick, schema }: ParseOptions): NamedQuery[] | undefined {
   if (!paths) return undefined;
-  if ((path ?? where ?? pick ?? schema) !== undefined) {
-    badOption("paths", "cannot go with path, where, pick or schema. Put those in its entries");
+  if (required || (path ?? where ?? pick ?? schema) !== undefined) {
+    badOption("paths", "cannot go with path, required, where, pick or schema. Put those in its entries");
   }
   const entries = Object.entries(paths);
   if (entries.length === 0 || entries.length > MAX_PATHS) badOption("paths", `must have 1 to ${MAX_PATHS} entries`);
   const queries = entries.map(namedQueryOf);
   for (const query of queries) {
-    const other = queries.find((other) => other !== query && overlap(query.path ?? [], other.path ?? []));
+    const other = queries.find((other) => other !== query && overlap(query, other));
     if (other) badOption("paths", `has "${query.name}" and "${other.name}", which could match the same text`);
   }
   return queries;
@@ -54,9 +63,10 @@ export function schemasOf({ schema, paths = {} }: ParseOptions): Map<string | un
 
 /** The options must have passed `checkOptions`. This checks what is inside them, and how they go together. */
 export function queriesOf(options: ParseOptions): Partial<RecordsPlan> {
-  const { payload, path, paths, where, pick } = options;
+  const { payload, path, paths, required, where, pick } = options;
   if (payload === "text" && (path ?? paths ?? where ?? pick) !== undefined) {
     badOption("payload", 'cannot be "text" with path, paths, where or pick');
   }
+  if (required && (path ?? paths) === undefined) badOption("required", 'needs a path, such as "$" for any document');
   return { ...queryOf(options), namedPaths: namedPathsOf(options) };
 }

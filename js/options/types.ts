@@ -100,10 +100,8 @@ export interface SourceOptions {
 }
 
 /** An entry of `paths`. */
-export interface PathOptions extends Pick<ParseOptions, "where" | "pick" | "schema"> {
+export interface PathOptions extends Pick<ParseOptions, "required" | "where" | "pick" | "schema"> {
   path: string;
-  /** A document that lacks what comes before the path's first wildcard is a `format` error. */
-  required?: boolean | undefined;
 }
 
 export type Paths = Record<string, string | PathOptions>;
@@ -115,6 +113,8 @@ export interface ParseOptions<T = unknown> extends GrammarOptions, SourceOptions
   sniff?: boolean | undefined;
   /** Emit the matches of a JSONPath, such as `$[*]` or `$.rows[*].doc`, instead of whole records. */
   path?: string | undefined;
+  /** A document that lacks what comes before the first wildcard of `path` is a `format` error. So is an empty body. */
+  required?: boolean | undefined;
   /** Emit `{ name, path, value }` for the matches of several paths, in text order. */
   paths?: Paths | undefined;
   /** Keep only matching values. Applied after `path`. */

@@ -11,6 +11,8 @@ import { PartialTree } from "./tree.js";
 export class PartialDecoder {
   readonly tree = new PartialTree();
   readonly stream: PartialReader;
+  /** As in a source's label. */
+  isAddress: boolean | undefined;
   readonly #options: GrammarOptions;
 
   /** Without `skipProse`, `lenient` loosens only the grammar, and text around the value is an error. */
@@ -34,7 +36,8 @@ export class PartialDecoder {
 
   #errorOf(fault: Fault): StreamError {
     const isOnlyProse = this.#options.lenient && fault.reason === Reason.Truncated && this.tree.version === 0;
-    if (isOnlyProse) return recordError("truncated", "ends before any JSON object or array", fault.start, fault.raw);
-    return faultError(fault, { takes: Object.keys(grammarRules()), options: this.#options });
+    if (isOnlyProse && !this.isAddress)
+      return recordError("truncated", "ends before any JSON object or array", fault.start, fault.raw);
+    return faultError(fault, { takes: Object.keys(grammarRules()), options: this.#options, isAddress: this.isAddress });
   }
 }

@@ -40,7 +40,8 @@ class SnapshotStage<T> implements Stage<Chunk, PartialState<T>> {
     this.#throttle.wake = wake;
   }
 
-  label({ total }: Label): void {
+  label({ total, isAddress }: Label): void {
+    this.#decoder.isAddress = isAddress;
     this.#total = total;
   }
 
@@ -66,12 +67,16 @@ class SnapshotStage<T> implements Stage<Chunk, PartialState<T>> {
       hasMore = this.#readSlice();
     });
     if (hasMore) return [];
-    if (tree.version !== this.#shownVersion && this.#isStateDue()) {
-      this.#shownVersion = tree.version;
-      return [{ value: tree.snapshot(), openPath: tree.openPath(), done: tree.isDone } as PartialState<T>];
-    }
+    if (tree.version !== this.#shownVersion && this.#isStateDue()) return this.takeHeld();
     this.#latch.throwIfFailed();
     return undefined;
+  }
+
+  takeHeld(): PartialState<T>[] {
+    const { tree } = this.#decoder;
+    if (tree.version === this.#shownVersion) return [];
+    this.#shownVersion = tree.version;
+    return [{ value: tree.snapshot(), openPath: tree.openPath(), done: tree.isDone } as PartialState<T>];
   }
 
   /** Returns whether the chunk has more. */

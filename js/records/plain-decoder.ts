@@ -36,7 +36,7 @@ export class PlainDecoder<In = Chunk> implements Stage<In, unknown> {
   /** What has been read and not yet taken, last first. */
   #queue: Entry[] = [];
   #valueCount = 0;
-  #total: number | undefined;
+  #label: Label = {};
   #isProgressDue = false;
 
   constructor(maker: ReaderMaker<In>, options: ParseOptions, { takes, plan }: DecoderSettings = {}) {
@@ -78,7 +78,7 @@ export class PlainDecoder<In = Chunk> implements Stage<In, unknown> {
   }
 
   label(label: Label): void {
-    this.#total = label.total;
+    this.#label = label;
     labelPlan(this.plan, label);
   }
 
@@ -112,7 +112,7 @@ export class PlainDecoder<In = Chunk> implements Stage<In, unknown> {
         throw entry.error;
       } else if (this.#isProgressDue) {
         this.#isProgressDue = false;
-        onProgress?.(progress(this.#reader.bytes, this.#valueCount, this.#total));
+        onProgress?.(progress(this.#reader.bytes, this.#valueCount, this.#label.total));
       } else if (hasWorked && this.#reader.hasInput) {
         // A filter may keep nothing of a huge chunk, and the caller must still get its chance to pause.
         return [];
@@ -159,7 +159,12 @@ export class PlainDecoder<In = Chunk> implements Stage<In, unknown> {
         continue;
       }
       const takes = this.#takes ?? Object.keys(parseRules());
-      const error = faultError(outcome, { takes, options: this.#options, format: this.format });
+      const error = faultError(outcome, {
+        takes,
+        options: this.#options,
+        format: this.format,
+        isAddress: this.#label.isAddress,
+      });
       entries.push(outcome.isFatal ? { error } : error);
       if (outcome.isFatal || !this.#options.onError) {
         this.#reader.close();

@@ -13,6 +13,15 @@ export function isChunks(source: object): source is Chunks {
   return "getReader" in source || Symbol.asyncIterator in source || Symbol.iterator in source;
 }
 
+/** The receiver, but told of a failure in the words that `wrap` gives it. */
+export function wrappingFailures(receiver: ChunkReceiver, wrap: (thrown: unknown) => unknown): ChunkReceiver {
+  return {
+    give: (chunk) => receiver.give(chunk),
+    end: () => receiver.end(),
+    fail: (thrown) => receiver.fail(wrap(thrown)),
+  };
+}
+
 export function openChunks<In>(chunks: Chunks<In>, receiver: ChunkReceiver<In>): OpenSource {
   let isDone = false;
   const fail = (error: unknown): void => {

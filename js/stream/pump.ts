@@ -58,6 +58,7 @@ export class Pump<In, Out> implements ValueIterator<Out>, Receiver<In> {
   /** The pacer has called a pause, and no reader is answered until it is over. */
   #isPaused = false;
   #isOver = false;
+  #label: Label = {};
   /** What the next reader is to be told. */
   #failure: Failure | undefined;
   readonly #onAbort = (): void => this.fail(abortReason(this.#signal as AbortSignal));
@@ -79,14 +80,24 @@ export class Pump<In, Out> implements ValueIterator<Out>, Receiver<In> {
     return this.#stage.hasSeenEndMarker === true;
   }
 
+  /** For `readChat`, to which a 204 means that there is nothing to resume. */
+  get hasNoContent(): boolean {
+    return this.#stage.hasNoContent ?? this.#label.hasNoContent === true;
+  }
+
   [Symbol.asyncIterator](): this {
     return this;
   }
 
+  /** The next value, if it needs neither input nor a pause. */
+  nextAtHand(): IteratorYieldResult<Out> | undefined {
+    if (this.#taken >= this.#values.length || this.#waiters.length > 0 || this.#mustPause()) return undefined;
+    return { value: this.#values[this.#taken++] as Out, done: false };
+  }
+
   next(): Promise<IteratorResult<Out, undefined>> {
-    if (this.#taken < this.#values.length && this.#waiters.length === 0 && !this.#mustPause()) {
-      return Promise.resolve({ value: this.#values[this.#taken++] as Out, done: false });
-    }
+    const result = this.nextAtHand();
+    if (result) return Promise.resolve(result);
     return new Promise((resolve, reject) => {
       if (this.#waiters.push({ resolve, reject }) === 1) this.#serve();
     });
@@ -102,11 +113,13 @@ export class Pump<In, Out> implements ValueIterator<Out>, Receiver<In> {
   return(reason?: unknown): Promise<IteratorResult<Out, undefined>> {
     this.#stop(undefined, reason);
     this.#failure = undefined;
+    this.#values = [];
     this.#serve();
     return Promise.resolve({ value: undefined, done: true });
   }
 
   label(label: Label): void {
+    this.#label = label;
     this.#stage.label?.(label);
     if (this.#timer) this.#restartTimer();
   }
@@ -132,7 +145,13 @@ export class Pump<In, Out> implements ValueIterator<Out>, Receiver<In> {
   }
 
   fail(error: unknown): void {
+    // What the stage holds back came before the failure. Only an abort does not wait for it.
+    const held = this.#isOver || this.#signal?.aborted ? undefined : this.#stage.takeHeld?.();
     this.#stop({ error }, error);
+    if (held) {
+      this.#values = held;
+      this.#taken = 0;
+    }
     this.#serve();
   }
 

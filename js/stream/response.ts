@@ -3,7 +3,7 @@
 import { toBytes } from "../chunk.js";
 import type { StreamError } from "../errors.js";
 import type { Chunk } from "../options/types.js";
-import { type ChunkReceiver, ignore, openChunks } from "./chunks.js";
+import { type ChunkReceiver, ignore, openChunks, wrappingFailures } from "./chunks.js";
 import { httpError } from "./http-error.js";
 import { bodyFailure, requestFailure } from "./network-error.js";
 import type { OpenSource, Receiver } from "./pump.js";
@@ -21,11 +21,16 @@ function decodedLength({ headers, type }: Response): number | undefined {
 }
 
 /** Reads the start of a failed response's body. However that ends, the failure is the status. */
-function openFailure(response: Response, receiver: ChunkReceiver, subject?: string): OpenSource {
+function openFailure(
+  response: Response,
+  receiver: ChunkReceiver,
+  subject?: string,
+  redact = (text: string) => text,
+): OpenSource {
   const start = new Uint8Array(MAX_ERROR_BODY_BYTES);
   let length = 0;
   const knownFailure = (): StreamError =>
-    httpError(response, new TextDecoder().decode(start.subarray(0, length)), subject);
+    httpError(response, redact(new TextDecoder().decode(start.subarray(0, length))), subject);
   const fail = (): void => receiver.fail(knownFailure());
   const chunk = (part: Chunk): void => {
     const bytes = typeof part === "string" ? new TextEncoder().encode(part) : toBytes(part);
@@ -40,14 +45,21 @@ function openFailure(response: Response, receiver: ChunkReceiver, subject?: stri
   return { ...body, knownFailure };
 }
 
-/** The `http` error of a failed response, once the start of its body has come. `subject` is as in `httpError`. */
-export function readHttpError(response: Response, subject?: string): Promise<StreamError> {
+/**
+ * The `http` error of a failed response, once the start of its body has come. `subject` is as in `httpError`, and
+ * `redact` takes secrets out of the body's text.
+ */
+export function readHttpError(
+  response: Response,
+  subject?: string,
+  redact?: (text: string) => string,
+): Promise<StreamError> {
   return new Promise((resolve) => {
     const fail = (error: unknown): void => {
       body.cancel(error);
       resolve(error as StreamError);
     };
-    const body = openFailure(response, { give: ignore, end: ignore, fail }, subject);
+    const body = openFailure(response, { give: ignore, end: ignore, fail }, subject, redact);
     body.request();
   });
 }
@@ -61,12 +73,12 @@ function openBody(response: Response, receiver: Receiver<Chunk>): OpenSource {
   }
   // `null` is an empty body. A polyfill of `fetch` has no `body` at all, and must not look like one.
   if (response.body === undefined) throw new TypeError("This fetch cannot stream. Pass await response.arrayBuffer().");
-  receiver.label({ contentType: response.headers.get("content-type"), total: decodedLength(response) });
-  return openChunks(response.body ?? [], {
-    give: (chunk: Chunk) => receiver.give(chunk),
-    end: () => receiver.end(),
-    fail: (cause) => receiver.fail(bodyFailure(cause)),
+  receiver.label({
+    contentType: response.headers.get("content-type"),
+    total: decodedLength(response),
+    hasNoContent: response.status === 204,
   });
+  return openChunks(response.body ?? [], wrappingFailures(receiver, bodyFailure));
 }
 
 export function openResponse(response: Response | PromiseLike<Response>, receiver: Receiver<Chunk>): OpenSource {

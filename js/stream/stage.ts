@@ -5,6 +5,10 @@ export interface Label {
   contentType?: string | null | undefined;
   /** The size of the decoded body. */
   total?: number | undefined;
+  /** The response's status is 204. */
+  hasNoContent?: boolean | undefined;
+  /** The source is a string that reads as a URL or as the name of a file, and was likely meant as one. */
+  isAddress?: boolean | undefined;
 }
 
 /** The synchronous middle of a stream: items in, such as chunks, and runs of items out. */
@@ -13,6 +17,8 @@ export interface Stage<In, Out> {
   readonly isFinished: boolean;
   /** The stream was ended by its SSE end marker. */
   readonly hasSeenEndMarker?: boolean;
+  /** For a stage that makes its own requests: the last was answered with a 204. */
+  readonly hasNoContent?: boolean;
   /** For a stage that holds items back: it calls `wake` when `take` has something with no new input. */
   onWake?(wake: () => void): void;
   /** Comes before the first input, if at all. */
@@ -25,6 +31,8 @@ export interface Stage<In, Out> {
    * used up. A failure is thrown in its turn.
    */
   take(): Out[] | undefined;
+  /** For a stage that holds items back: all of them, since the source has failed. */
+  takeHeld?(): Out[];
   /** Frees what the stage holds. It may be called at any time, and again. */
   close(): void;
 }

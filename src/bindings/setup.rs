@@ -111,6 +111,7 @@ impl Reader<'_> {
             self.flag().then(|| self.list(Self::units)),
         );
         query.is_required = self.flag();
+        query.indexing_names = self.list(Self::count);
         query
     }
 

@@ -200,10 +200,7 @@ impl Framer for Documents {
             self.counted = 0;
             self.report(Fault::new(Reason::Truncated, 0), &[], emitter);
         } else if !self.has_seen_document {
-            self.route.start_document(emitter.options.queries());
-            if let Err(fault) = self.route.end_document(0, &mut emitter.work.tape) {
-                emitter.report(&Report::fatal(fault.reason, Position::default(), &[]));
-            }
+            emitter.end_without_document();
         }
     }
 }

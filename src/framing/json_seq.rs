@@ -39,6 +39,7 @@ pub struct JsonSeq {
     state: State,
     element: Vec<u8>,
     start: Position,
+    has_seen_record: bool,
 }
 
 impl JsonSeq {
@@ -58,6 +59,7 @@ impl JsonSeq {
             (self.state, self.start) = (State::Stray, self.cursor.position);
         }
         self.cursor.advance(part);
+        self.has_seen_record = self.has_seen_record || !is_blank(part);
         if matches!(self.state, State::Discarding) {
             return;
         }
@@ -89,6 +91,24 @@ impl JsonSeq {
         }
     }
 
+    /// Ends the element, at a separator or at the end of the input.
+    #[inline(never)]
+    fn end_element(&mut self, emitter: &mut Emitter) {
+        let text = self.element.strip_suffix(b"\n").unwrap_or(&self.element);
+        let read = if is_blank(text) {
+            Ok(())
+        } else if matches!(self.state, State::Stray) {
+            Err(Fault::new(Reason::OutsideElement, 0))
+        } else if is_unended_scalar(&self.element, emitter) {
+            Err(Fault::new(Reason::Truncated, text.len()))
+        } else {
+            emitter.emit_whole(text, self.start, true)
+        };
+        if let Err(fault) = read {
+            emitter.report(&Report::record(fault, self.start, text));
+        }
+    }
+
     #[inline(never)]
     fn enter(&mut self, state: State) {
         self.state = state;
@@ -105,7 +125,7 @@ impl Framer for JsonSeq {
                 None => bytes.len(),
             };
             if length == 0 {
-                self.end(emitter);
+                self.end_element(emitter);
                 self.cursor.advance_in_line(1);
                 self.start = self.cursor.position;
                 self.enter(State::FirstLine);
@@ -117,21 +137,10 @@ impl Framer for JsonSeq {
         ControlFlow::Continue(())
     }
 
-    /// Ends the element, at a separator or at the end of the input.
-    #[inline(never)]
     fn end(&mut self, emitter: &mut Emitter) {
-        let text = self.element.strip_suffix(b"\n").unwrap_or(&self.element);
-        let read = if is_blank(text) {
-            Ok(())
-        } else if matches!(self.state, State::Stray) {
-            Err(Fault::new(Reason::OutsideElement, 0))
-        } else if is_unended_scalar(&self.element, emitter) {
-            Err(Fault::new(Reason::Truncated, text.len()))
-        } else {
-            emitter.emit_whole(text, self.start, true)
-        };
-        if let Err(fault) = read {
-            emitter.report(&Report::record(fault, self.start, text));
+        self.end_element(emitter);
+        if !self.has_seen_record {
+            emitter.end_without_document();
         }
     }
 }

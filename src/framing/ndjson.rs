@@ -20,11 +20,12 @@ pub struct Ndjson {
     held_at: Position,
     /// That line has been reported as too long, and the rest of it is not kept.
     discarding: bool,
+    has_seen_record: bool,
 }
 
 impl Ndjson {
     pub fn new(cursor: Cursor) -> Self {
-        Self { cursor, held: Vec::new(), held_at: cursor.position, discarding: false }
+        Self { cursor, held: Vec::new(), held_at: cursor.position, discarding: false, has_seen_record: false }
     }
 
     /// Keeps part of a line.
@@ -80,6 +81,7 @@ impl Ndjson {
 
 impl Framer for Ndjson {
     fn push(&mut self, mut bytes: &[u8], emitter: &mut Emitter) -> ControlFlow<()> {
+        self.has_seen_record = self.has_seen_record || !is_blank(bytes);
         if (!self.held.is_empty() || self.discarding)
             && let Some(end) = find_line_end(bytes, 0)
         {
@@ -95,6 +97,9 @@ impl Framer for Ndjson {
 
     fn end(&mut self, emitter: &mut Emitter) {
         self.finish_held(true, emitter);
+        if !self.has_seen_record {
+            emitter.end_without_document();
+        }
     }
 }
 

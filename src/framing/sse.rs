@@ -79,6 +79,8 @@ pub struct Sse {
     overflow: Overflow,
     /// A known field or a comment has shown that this is an event stream.
     is_sse: bool,
+    /// A wanted event has had data.
+    has_seen_record: bool,
     /// The start of what is not SSE, for the error that says so.
     foreign: Vec<u8>,
     bare_json: Pausable,
@@ -198,10 +200,14 @@ impl Sse {
         }
         let is_marker = emitter.options.end_marker.as_ref() == Some(&self.data);
         if self.has_data && is_marker && self.overflow == Overflow::None {
+            if !self.has_seen_record {
+                emitter.end_without_document();
+            }
             emitter.work.tape.note(Note::EndMarker);
             return ControlFlow::Break(());
         }
         let is_wanted = self.is_wanted(emitter);
+        self.has_seen_record = self.has_seen_record || (is_wanted && !is_blank(&self.data));
         let is_too_long = self.overflow != Overflow::None || self.data.len() > emitter.options.max_record_bytes;
         if is_too_long {
             if is_wanted && self.overflow != Overflow::Reported {
@@ -314,6 +320,8 @@ impl Framer for Sse {
         }
         if emitter.options.require_end {
             emitter.report(&Report::fatal(Reason::MissingEndMarker, self.cursor.position, &[]));
+        } else if !self.has_seen_record {
+            emitter.end_without_document();
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::operand_set::OperandSets;
 use super::outline::{Interest, Node, Outline};
-use super::{Field, Remainder, after_key};
+use super::{DOT, Field, Remainder, after_key, index_named};
 use crate::arena::Arena;
 use crate::json::float::Powers;
 use crate::json::number::{self, Literal};
@@ -90,8 +90,22 @@ impl Filter {
 }
 
 impl Subject<'_> {
-    /// Where `field` of `object` starts. The longest key that leads to it wins, and the last of duplicates.
+    /// Where `field` of `object`, which may be any value, starts. The longest key that leads to it wins, and the last of duplicates.
     pub(crate) fn find(&mut self, object: Node, field: &[u16]) -> Option<usize> {
+        match peek(self.bytes, object.start) {
+            b'{' => self.find_in_object(object, field),
+            b'[' => self.find_in_array(object, field),
+            _ => None,
+        }
+    }
+
+    fn find_in_array(&mut self, array: Node, field: &[u16]) -> Option<usize> {
+        let mut parts = field.splitn(2, |&unit| unit == DOT);
+        let item = self.outline.children(array).nth(index_named(parts.next()?)?)?;
+        parts.next().map_or(Some(item.start), |inner| self.find(item, inner))
+    }
+
+    fn find_in_object(&mut self, object: Node, field: &[u16]) -> Option<usize> {
         let mut shorter_than = usize::MAX;
         loop {
             let mut best: Option<(usize, Node, Remainder)> = None;
@@ -106,8 +120,7 @@ impl Subject<'_> {
             let (length, member, remainder) = best?;
             let found = match remainder {
                 Remainder::Whole => Some(member.start),
-                Remainder::Inner(inner) if peek(self.bytes, member.start) == b'{' => self.find(member, inner),
-                Remainder::Inner(_) => None,
+                Remainder::Inner(inner) => self.find(member, inner),
             };
             if found.is_some() {
                 return found;

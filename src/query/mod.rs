@@ -16,7 +16,7 @@ use alloc::vec::Vec;
 use filter::{Filter, Subject};
 use operand_set::OperandSets;
 use outline::Interest;
-use path::Step;
+use path::{Label, Step};
 use pick::Selection;
 
 /// A dotted field name.
@@ -30,6 +30,9 @@ pub struct Query {
     pub is_required: bool,
     /// Queries whose paths do not overlap, in place of this one. The host is told where each match was.
     pub named_paths: Vec<Query>,
+    /// The depths of the names that select an item of an array too, as `.0` does and `['0']` does not. This would be a
+    /// kind of [`Step`] if released programs did not match on every kind.
+    pub(crate) indexing_names: Vec<usize>,
     filter: Option<Filter>,
     operand_sets: OperandSets,
     pick: Option<Vec<Field>>,
@@ -49,11 +52,21 @@ impl Query {
         }
         let selection = pick.as_deref().map(Selection::new);
         let operand_sets = filter.as_ref().map(OperandSets::of).unwrap_or_default();
-        Self { path, is_required: false, named_paths: Vec::new(), filter, operand_sets, pick, selection, interest }
+        Self { path, filter, operand_sets, pick, selection, interest, ..Self::default() }
     }
 
     pub fn steps(&self) -> &[Step] {
         self.path.as_deref().unwrap_or_default()
+    }
+
+    /// Whether the step at `depth` leads to the member with this label.
+    fn selects(&self, depth: usize, label: Label) -> bool {
+        match (&self.steps()[depth], label) {
+            (Step::Name(name), Label::Index(index)) => {
+                self.indexing_names.contains(&depth) && index_named(name).is_some_and(|named| named as u64 == index)
+            }
+            (step, _) => step.selects(label),
+        }
     }
 
     pub fn filter(&self) -> Option<&Filter> {
@@ -92,6 +105,18 @@ fn after_key<'a>(field: &'a [u16], bytes: &[u8], key_start: usize) -> Option<(us
         [DOT, inner @ ..] => Some((length, Remainder::Inner(inner))),
         _ => None,
     }
+}
+
+/// The item of an array that a name stands for. As in JavaScript, `01` stands for none.
+pub(crate) fn index_named(name: &[u16]) -> Option<usize> {
+    const ZERO: u16 = b'0' as u16;
+    if matches!(name, [] | [ZERO, _, ..]) {
+        return None;
+    }
+    name.iter().try_fold(0_usize, |index, &unit| {
+        let digit = unit.checked_sub(ZERO).filter(|&digit| digit < 10)?;
+        index.checked_mul(10)?.checked_add(digit.into())
+    })
 }
 
 const DOT: u16 = b'.' as u16;

@@ -1,6 +1,6 @@
 //! The sink that validates a value without building it, and notes where the members of interest are.
 
-use super::DOT;
+use super::{DOT, index_named};
 use crate::arena::Arena;
 use crate::fault::Fault;
 use crate::json::number::{Literal, Number};
@@ -22,7 +22,7 @@ impl Interest {
         Self { depth, keys: u64::MAX, items: true }
     }
 
-    /// A key can be any run of a field's dotted parts.
+    /// A key can be any run of a field's dotted parts, and a part of digits can be an item.
     pub fn add_field(&mut self, field: &[u16]) {
         // The lengths of the runs that end at the unit last read.
         let mut runs = 1_u64;
@@ -44,6 +44,7 @@ impl Interest {
         }
         self.keys |= runs.rotate_left(fingerprint(0, last));
         self.depth = self.depth.max(depth);
+        self.items |= field.split(|&unit| unit == DOT).any(|part| index_named(part).is_some());
     }
 }
 

@@ -1,7 +1,8 @@
 //! `pick`: copies the wanted members of an object into a smaller JSON text, which is then built like any other.
 //!
 //! A member's *name* is the keys that lead to it, joined by dots. It is wanted whole if that is a field, and in part
-//! if that is the start of one.
+//! if that is the start of one. An item's key is its index, and the picked items of an array make an object with those
+//! keys: an array would have to invent values for the items before them.
 
 use super::DOT;
 use super::outline::{Interest, Node, Outline};
@@ -53,6 +54,8 @@ struct Wanted {
     /// Its name's id among the selection's starts.
     id: usize,
     node: Node,
+    /// Its index, if it is an item of an array.
+    index: Option<usize>,
 }
 
 impl Picker<'_> {
@@ -71,13 +74,20 @@ impl Picker<'_> {
         self.out.extend(b"{");
         let empty = self.out.used();
         let outer_length = search.name.used();
-        for Wanted { node: member, .. } in self.wanted_members(node, search) {
+        for Wanted { node: member, index, .. } in self.wanted_members(node, search) {
             let before = self.out.used();
             if before > empty {
                 self.out.extend(b",");
             }
-            self.out.extend(&self.bytes[member.key_start - 1..member.start]);
-            if search.selection.fields.id_of(self.name_of(member, outer_length, &mut search.name)).is_some() {
+            let name = self.name_of(member, index, outer_length, &mut search.name);
+            if index.is_some() {
+                self.out.extend(b"\"");
+                name[outer_length..].iter().for_each(|&digit| self.out.extend(&[digit as u8]));
+                self.out.extend(b"\":");
+            } else {
+                self.out.extend(&self.bytes[member.key_start - 1..member.start]);
+            }
+            if search.selection.fields.id_of(name).is_some() {
                 self.copy_value(member.start);
                 continue;
             }
@@ -93,29 +103,43 @@ impl Picker<'_> {
 
     /// Puts a member's key after the first `outer_length` units of `name`.
     #[inline(never)]
-    fn name_of<'n>(&self, member: Node, outer_length: usize, name: &'n mut Arena<u16>) -> &'n [u16] {
+    fn name_of<'n>(
+        &self,
+        member: Node,
+        index: Option<usize>,
+        outer_length: usize,
+        name: &'n mut Arena<u16>,
+    ) -> &'n [u16] {
         name.truncate(outer_length);
-        let decoded = string::decode_wide(self.bytes, member.key_start, &Rules::ANY_STRING, name);
-        debug_assert!(decoded.is_ok());
+        if let Some(index) = index {
+            append_digits(index, name);
+        } else {
+            let decoded = string::decode_wide(self.bytes, member.key_start, &Rules::ANY_STRING, name);
+            debug_assert!(decoded.is_ok());
+        }
         name.as_slice()
     }
 
     /// As in `JSON.parse`, a duplicate key has the place of the first and the value of the last.
     fn wanted_members(&self, node: Node, search: &mut Search) -> Vec<Wanted> {
         let mut members: Vec<Wanted> = Vec::new();
-        if peek(self.bytes, node.start) != b'{' {
-            return members;
-        }
+        let is_array = match peek(self.bytes, node.start) {
+            b'{' => false,
+            b'[' => true,
+            _ => return members,
+        };
         let outer_length = search.name.used();
-        for node in self.outline.children(node) {
-            let Some(id) = search.selection.starts.id_of(self.name_of(node, outer_length, &mut search.name)) else {
+        for (place, node) in self.outline.children(node).enumerate() {
+            let index = is_array.then_some(place);
+            let Some(id) = search.selection.starts.id_of(self.name_of(node, index, outer_length, &mut search.name))
+            else {
                 continue;
             };
             match members.get_mut(search.places[id]).filter(|earlier| earlier.id == id) {
                 Some(earlier) => earlier.node = node,
                 None => {
                     search.places[id] = members.len();
-                    members.push(Wanted { id, node });
+                    members.push(Wanted { id, node, index });
                 }
             }
         }
@@ -127,4 +151,11 @@ impl Picker<'_> {
             self.out.extend(&self.bytes[start..end]);
         }
     }
+}
+
+fn append_digits(number: usize, name: &mut Arena<u16>) {
+    if number >= 10 {
+        append_digits(number / 10, name);
+    }
+    name.extend(&[u16::from(b'0') + (number % 10) as u16]);
 }

@@ -37,7 +37,7 @@ struct Level {
     paths: PathSet,
     /// The members seen so far.
     count: u64,
-    /// With named paths: the key of the member being read, if it is an object.
+    /// With named paths, and while a required one is lacking: the key of the member being read, if it is an object.
     key: Option<Vec<u16>>,
 }
 
@@ -76,14 +76,14 @@ impl Route {
         };
         if depth == 0 {
             self.start_document(queries);
-        } else if options.has_named_paths() {
+        } else if options.has_named_paths() || self.lacks_a_path() {
             self.remember_member(key, candidates);
         }
 
         let mut inner = 0;
         for (index, query) in queries.iter().enumerate() {
             let (steps, bit) = (query.steps(), 1 << index);
-            if candidates & bit == 0 || (depth > 0 && !steps[depth - 1].selects(label)) {
+            if candidates & bit == 0 || (depth > 0 && !query.selects(depth - 1, label)) {
                 continue;
             }
             match steps.get(depth) {

@@ -27,7 +27,7 @@ function barePath(folder) {
 /** What app/case-suite.js runs. It is one JSON file, since Metro can bundle that. */
 function caseTexts() {
   const read = (name) => readFileSync(join(root, `tests/cases/${name}.ndjson`), "utf8");
-  return Object.fromEntries(["parse", "paths", "partial", "prose"].map((name) => [name, read(name)]));
+  return Object.fromEntries(["parse", "paths", "required", "partial", "prose"].map((name) => [name, read(name)]));
 }
 
 export default async function install({ provide }) {

@@ -5,7 +5,9 @@ import { READERS, readCases, runParseCase, runPartialCase } from "../support/cas
 const load = (name) => readCases(readFileSync(new URL(`../cases/${name}`, import.meta.url), "utf8"));
 
 describe.each(Object.keys(READERS))("%s", (reader) => {
-  test.each([...load("parse.ndjson"), ...load("paths.ndjson")])("$name", (item) => runParseCase(item, READERS[reader]));
+  test.each(["parse.ndjson", "paths.ndjson", "required.ndjson"].flatMap(load))("$name", (item) =>
+    runParseCase(item, READERS[reader]),
+  );
 });
 
 describe("PartialParser", () => {

@@ -57,6 +57,8 @@ export const READERS = {
   Parser: readWithParser,
   parse: (chunks, options) => settle(parse(chunks, options)),
   JsonParseStream: (chunks, options) => settle(streamOf(chunks).pipeThrough(new JsonParseStream(options))),
+  "JsonParseStream's iterator": (chunks, options) =>
+    settle(streamOf(chunks).pipeThrough(new JsonParseStream(options)).values()),
 };
 
 function splitsOf(input) {

@@ -4,9 +4,9 @@
 import { READERS, readCases, runParseCase, runPartialCase } from "./support/cases.js";
 
 /** Pairs of a name and a test, from the texts of these files of tests/cases. */
-export function caseTests({ parse, paths, partial, prose }) {
+export function caseTests({ parse, paths, required, partial, prose }) {
   const tests = [];
-  for (const item of [parse, paths].flatMap(readCases)) {
+  for (const item of [parse, paths, required].flatMap(readCases)) {
     for (const [name, read] of Object.entries(READERS)) tests.push([name, () => runParseCase(item, read)]);
   }
   for (const item of [partial, prose].flatMap(readCases)) tests.push(["PartialParser", () => runPartialCase(item)]);

@@ -1,8 +1,9 @@
 // The core tests, for any engine.
 
-import { fetchStream, parse, parsePartial } from "json-sluice";
+import { fetchStream, JsonParseStream, parse, parsePartial } from "json-sluice";
 import { caseTests, runTests } from "./case-suite.js";
 import { assertSame } from "./support/cases.js";
+import { compareIterators } from "./support/iterator-scripts.js";
 import { collect, settle } from "./support/streams.js";
 
 const text = async (url) => (await fetch(url)).text();
@@ -14,6 +15,15 @@ function fetchTests(server) {
       const values = await collect(parse(fetch(`${server}/log`)));
       assertSame(values.length, lines.length);
       for (const [index, line] of lines.entries()) assertSame(values[index], JSON.parse(line), `line ${index + 1}`);
+    },
+    async "for await over a pipe gives what parse does for a URL"() {
+      const values = [];
+      for await (const value of (await fetch(`${server}/log`)).body.pipeThrough(new JsonParseStream()))
+        values.push(value);
+      assertSame(values, await collect(parse(new URL(`${server}/log`, location.href))));
+    },
+    async "the pipe's iterator does what the platform's own does"() {
+      for (let seed = 0; seed < 100; seed++) await compareIterators(seed);
     },
     async "a partial value ends whole"() {
       const states = await collect(parsePartial(fetch(`${server}/array`)));

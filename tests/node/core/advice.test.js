@@ -1,8 +1,8 @@
 // An error's advice names only options that the called function takes, and that are not on already.
 
-import { PartialParser, parse } from "json-sluice";
+import { PartialParser, parse, parsePartial } from "json-sluice";
 import { expect, test } from "vitest";
-import { collect } from "../../support/streams.js";
+import { collect, settle } from "../../support/streams.js";
 import { errorOf, logOf } from "./support/read.js";
 
 test.each([
@@ -39,4 +39,39 @@ test("text payloads from a body labelled as another format are an error, and nev
 
 test("a null body holds no values", async () => {
   expect(await collect(parse(new Response(null).body))).toEqual([]);
+});
+
+test.each([
+  "https://user:secret@example.com/rows?key=secret",
+  "/api/rows",
+  "./rows.json",
+  "rows.ndjson",
+  "api/rows",
+  "2026.jsonl",
+])("the text %s gets the advice to fetch it", async (text) => {
+  const readers = [parse(text), parse(text, { path: "$[*]" }), parse(text, { format: "sse" }), parsePartial(text)];
+  for (const values of readers) {
+    const { message } = (await settle(values)).error;
+    expect(message).toContain("fetch(url)");
+    expect(message).not.toContain("secret");
+  }
+});
+
+test.each(["oops", "1.e", "// note", '{"a":"/b"', new Response("/login")])(
+  "%s is not taken for an address",
+  async (source) => {
+    expect((await settle(parse(source))).error.message).not.toContain("fetch");
+  },
+);
+
+test.each([
+  ["a plain line", '{"a":1}\noops\n{"a":2}\n'],
+  ["a line that was cut", '{"a":1}\n{"a":\n{"a":2}\n'],
+])("onError with a path is told of the format that can skip %s", async (_, text) => {
+  const options = { path: "$.a", onError() {} };
+  const { message } = (await settle(parse(text, options))).error;
+  expect(message).toContain('format: "ndjson"');
+  expect(message).not.toContain("lenient");
+  expect(await collect(parse(text, { ...options, format: "ndjson" }))).toEqual([1, 2]);
+  expect((await settle(parse(text, { ...options, format: "json" }))).error.message).not.toContain("ndjson");
 });

@@ -59,6 +59,17 @@ describe.each(Object.keys(READERS))("%s", (name) => {
     expect(await longestStretch(read({ yieldEvery: Infinity }))).toBe(500);
   });
 
+  test("still pauses where a MessageChannel throws", async () => {
+    vi.stubGlobal("MessageChannel", function refuse() {
+      throw new Error("It is not supported.");
+    });
+    tick = 3;
+    const onTimer = vi.fn();
+    setTimeout(onTimer);
+    expect(await collect(read())).toHaveLength(500);
+    expect(onTimer).toHaveBeenCalled();
+  });
+
   test.each([true, false])("does not hang under fake timers (MessageChannel: %s)", async (hasChannel) => {
     vi.useFakeTimers({ toFake: ["setTimeout", "setImmediate"] });
     if (!hasChannel) vi.stubGlobal("MessageChannel", undefined);

@@ -13,11 +13,19 @@ const NAMES = ["a", "a", "b", "a.b", "b.a", "é🌙", "", "__proto__", LONG];
 const OPERANDS = [null, true, false, 0, 1, -1, 1.5, 1e21, "", "a", "error", "é", "🌙", "\uffff", "1"];
 const SPELLINGS = ["1.0", "10e-1", "-0", "1e400", '"\\u0065rror"', '"an error"', '"\\ud83c\\udf19"'];
 
-const key = fc.constantFrom(...NAMES.map((name) => JSON.stringify(name)), '"\\u0061"', '"a\\u002eb"', '"a.b.a"');
+const key = fc.constantFrom(
+  ...NAMES.map((name) => JSON.stringify(name)),
+  '"\\u0061"',
+  '"a\\u002eb"',
+  '"a.b.a"',
+  '"0"',
+  '"a.0"',
+);
 const scalar = fc.constantFrom(...OPERANDS.map((operand) => JSON.stringify(operand)), ...SPELLINGS);
+const PARTS = [...NAMES, "0", "0", "1", "01"];
 const field = fc.oneof(
-  fc.constantFrom(...NAMES),
-  fc.array(fc.constantFrom(...NAMES), { minLength: 1, maxLength: 3 }).map((names) => names.join(".")),
+  fc.constantFrom(...PARTS),
+  fc.array(fc.constantFrom(...PARTS), { minLength: 1, maxLength: 3 }).map((names) => names.join(".")),
 );
 const operand = fc.constantFrom(...OPERANDS, 1n, Number.POSITIVE_INFINITY);
 const entry = (name, value) => fc.tuple(name, value).map((pair) => Object.fromEntries([pair]));

@@ -1,7 +1,10 @@
+import { mkdtempSync, openAsBlob, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { Readable } from "node:stream";
 import { runInNewContext } from "node:vm";
-import { parse } from "json-sluice";
-import { describe, expect, test, vi } from "vitest";
+import { parse, parsePartial } from "json-sluice";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { collect, encode, settle, split, streamOf } from "../../support/streams.js";
 import { manualSource, settled } from "./support/sources.js";
 
@@ -88,12 +91,36 @@ test("return() ends a read that is waiting, and unlocks the stream", async () =>
   expect([await waiting, stream.locked]).toEqual([{ value: undefined, done: true }, false]);
 });
 
+test("a state that was held back comes before the source's failure", async () => {
+  const members = Array.from({ length: 1000 }, (_, n) => `"k${n}":0,`).join("");
+  function* breaking() {
+    yield* [`{${members}`, '"last":true,'];
+    throw "broken";
+  }
+  const { values, error } = await settle(parsePartial(breaking()));
+  expect([values.at(-1).value.last, error]).toEqual([true, "broken"]);
+});
+
 test("onProgress has a total where the size is known", async () => {
   for (const source of [new Blob([TEXT]), encode(TEXT)]) {
     const onProgress = vi.fn();
     await collect(parse(source, { onProgress }));
     expect(onProgress.mock.lastCall).toEqual([{ bytes: 20, values: 2, total: 20 }]);
   }
+});
+
+test.each([
+  ["a Blob", (blob) => blob],
+  ["a Response made of a Blob", (blob) => new Response(blob)],
+])("%s whose file has changed says so", async (_, sourceOf) => {
+  const folder = mkdtempSync(join(tmpdir(), "sluice-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const file = join(folder, "rows.ndjson");
+  writeFileSync(file, TEXT);
+  const blob = await openAsBlob(file);
+  writeFileSync(file, TEXT + TEXT);
+  const { error } = await settle(parse(sourceOf(blob)));
+  expect(error).toMatchObject({ code: "changed", message: expect.stringMatching(/^The file.*Open it again/) });
 });
 
 describe("auto", () => {

@@ -87,6 +87,14 @@ describe("a network error", () => {
     expect((await errorOf(fetchStream(site.url))).message).toMatch(/other side closed.*CORS/);
   });
 
+  test.each(["secret…", "secret\nkey"])("from the header %j names the cause, and not the value", async (key) => {
+    const site = await listen((_, response) => response.end());
+    onTestFinished(site.close);
+    const error = await errorOf(parse(fetch(site.url, { headers: { authorization: key } })));
+    expect(error.message).toContain("a header has a character");
+    expect(inspect(error)).not.toContain("secret");
+  });
+
   test("midway does not blame CORS", async () => {
     const site = await listen((_, response) => response.write("1\n", () => response.socket.destroy()));
     onTestFinished(site.close);

@@ -166,3 +166,30 @@ describe("fetchStream", () => {
     expect(await waitsOf({ maxRetries: 1, delay: 0 }, headers)).toEqual([wait]);
   });
 });
+
+describe("a required path across connections", () => {
+  const ROWS = 'id: 1\ndata: {"rows":[1]}\n\n';
+  const [QUIET, DONE] = [": quiet\n\n", "data: [DONE]\n\n"];
+
+  // `null` stands for a 204.
+  test.each([
+    ["a quiet connection is asked again", [QUIET, ROWS + DONE], true, [1], undefined],
+    ["a last connection may hold only the end marker", [ROWS, QUIET, DONE], true, [1], undefined],
+    ["a 204 ends a feed", [QUIET, null], true, [], undefined],
+    ["a stream of no document is an error", [QUIET, DONE], true, [], "format"],
+    ["a 204 without reconnect is an error", [null], false, [], "format"],
+  ])("%s", async (_, bodies, reconnects, values, code) => {
+    const fetch = async () => new Response(bodies[0], { status: bodies.shift() === null ? 204 : 200 });
+    const options = { fetch, path: "$.rows[*]", required: true, reconnect: reconnects && { delay: 0 } };
+    const outcome = await settle(fetchStream(ADDRESS, options));
+    expect([outcome.values, outcome.error?.code, bodies]).toEqual([values, code, []]);
+  });
+});
+
+test.each([200, 204])("a reader tells readChat whether a %d had no content", async (status) => {
+  const fetch = answering(null, { status });
+  for (const values of [parse(fetch()), fetchStream(ADDRESS, { fetch })]) {
+    await collect(values);
+    expect(values.hasNoContent).toBe(status === 204);
+  }
+});

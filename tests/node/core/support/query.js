@@ -3,9 +3,12 @@
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 const typeOf = (value) => (value === null ? "null" : typeof value).replace("bigint", "number");
 
+/** A container's members by key. An item's key is its index. */
+const keyed = (value) => (typeof value === "object" ? { ...value } : {});
+
 /** The value at a dotted name, where a longer literal key beats nesting. */
-function lookUp(value, field) {
-  if (!isObject(value)) return undefined;
+function lookUp(container, field) {
+  const value = keyed(container);
   if (Object.hasOwn(value, field)) return value[field];
   return Object.keys(value)
     .filter((key) => field.startsWith(`${key}.`))
@@ -45,7 +48,7 @@ export function matches(value, where) {
 }
 
 export function picked(value, fields) {
-  const members = Object.entries(isObject(value) ? value : {}).flatMap(([key, member]) => {
+  const members = Object.entries(keyed(value)).flatMap(([key, member]) => {
     if (fields.includes(key)) return [[key, member]];
     const below = fields.filter((field) => field.startsWith(`${key}.`)).map((field) => field.slice(key.length + 1));
     const inner = picked(member, below);

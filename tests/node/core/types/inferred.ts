@@ -72,3 +72,7 @@ new Parser((item) => expectTypeOf(item.value).toEqualTypeOf<Row>(), { paths: { r
 
 declare const shape: DeepPartial<{ kind: "circle"; radius: number } | { kind: "square"; side: number }>;
 if (shape.kind === "circle") expectTypeOf(shape.radius).toEqualTypeOf<number | undefined>();
+
+expectTypeOf(parse<{ at: number[] }, "at.1">(body, { pick: ["at.1"] })).toEqualTypeOf<
+  ValueIterator<{ at: { "1"?: number } }>
+>();
