@@ -5,5 +5,5 @@ import { root } from "./run.mjs";
 
 export const sourceAliases = [
   { find: /^json-sluice$/, replacement: join(root, "js/index.ts") },
-  { find: /^json-sluice\/(chat|rpc|log|viewer)$/, replacement: join(root, "js/$1/index.ts") },
+  { find: /^json-sluice\/(chat|rpc|log|viewer|worker)$/, replacement: join(root, "js/$1/index.ts") },
 ];

@@ -21,12 +21,13 @@ const js = join(root, "js");
 const dist = join(root, "dist");
 
 const ENTRIES = { index: "index.ts", chat: "chat/index.ts", rpc: "rpc/index.ts", log: "log/index.ts" };
-const WITH_VIEWER = { ...ENTRIES, viewer: "viewer/index.ts" };
+const WITH_WORKER = { ...ENTRIES, worker: "worker/index.ts" };
+const WITH_VIEWER = { ...WITH_WORKER, viewer: "viewer/index.ts" };
 /**
  * The scripts that run in a worker, each by its name at the top of dist. Where a bundler leaves a worker's URL as it is,
  * plain "worker.js" could be a script of the application's.
  */
-const WORKERS = { "json-sluice-worker": "log/worker.ts" };
+const WORKERS = { "json-sluice-worker": "log/worker.ts", "json-sluice-parse-worker": "worker/script.ts" };
 
 /**
  * @typedef {object} Variant
@@ -39,12 +40,14 @@ const WORKERS = { "json-sluice-worker": "log/worker.ts" };
 /** @type {Variant[]} */
 const VARIANTS = [
   { folder: ".", code: "embedded", entries: WITH_VIEWER },
-  { folder: "slim", code: "slim", entries: { ...ENTRIES, code: "engine/code/slim.ts" } },
-  { folder: "react-native", code: "script" },
+  { folder: "slim", code: "slim", entries: { ...WITH_WORKER, code: "engine/code/slim.ts" } },
+  { folder: "react-native", code: "script", entries: WITH_WORKER },
   { folder: "cjs", code: "embedded", format: "cjs", entries: WITH_VIEWER },
   { folder: "cjs/slim", code: "slim", format: "cjs" },
   // The log entry of every folder starts this one worker, and sends it the compiled wasm.
   { folder: ".", code: "slim", entries: { "json-sluice-worker": WORKERS["json-sluice-worker"] } },
+  // This one carries its own core, so that the page need not.
+  { folder: ".", code: "embedded", entries: { "json-sluice-parse-worker": WORKERS["json-sluice-parse-worker"] } },
 ];
 
 /**
@@ -164,7 +167,7 @@ chunks.push(...(await bundleCommand("main")).output, ...(await bundleCommand("pa
 chmodSync(join(dist, "cli/main.js"), 0o755);
 const moduleIds = chunks.flatMap((chunk) => (chunk.type === "chunk" ? chunk.moduleIds : []));
 writeFileSync(join(dist, "THIRD-PARTY.txt"), notices(moduleIds));
-writeEdgeEntries(dist, Object.keys(ENTRIES));
+writeEdgeEntries(dist, Object.keys(WITH_WORKER));
 cpSync(join(generated, "full.wasm"), join(dist, "core.wasm"));
 cpSync(join(generated, "core.js"), join(dist, "core.js"));
 const { code: commonCore } = transformSync(readFileSync(join(dist, "core.js"), "utf8"), {

@@ -5,8 +5,16 @@ import { join } from "node:path";
 import { build } from "esbuild";
 import { root } from "./run.mjs";
 
+/** @type {import("esbuild").Plugin} */
+const withoutLazyImports = {
+  name: "without-lazy-imports",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /./ }, ({ kind }) => (kind === "dynamic-import" ? { external: true } : undefined)),
+};
+
 /**
- * The minified bundle of a module that imports the package by name, and so gets dist through `exports`.
+ * The minified bundle of a module that imports the package by name, and so gets dist through `exports`. What it loads
+ * later, with `import()`, is left out.
  * @param {string} contents
  */
 export async function bundleFromDist(contents) {
@@ -16,6 +24,7 @@ export async function bundleFromDist(contents) {
     tsconfigRaw: {},
     bundle: true,
     minify: true,
+    plugins: [withoutLazyImports],
     format: "esm",
     write: false,
   });

@@ -8,6 +8,7 @@ import { fail } from "./run.mjs";
 const IMPORTS = [
   { name: "parse", from: "json-sluice", limit: 47_000 },
   { name: "readChat", from: "json-sluice/chat", limit: 63_000 },
+  { name: "*", from: "json-sluice/worker", limit: 20_000 },
   { name: "fetchStream", from: "json-sluice" },
   { name: "parsePartial", from: "json-sluice" },
   { name: "JsonStringifyStream", from: "json-sluice" },
@@ -19,7 +20,11 @@ const IMPORTS = [
 ];
 
 /** Without a bundler a page loads these files as they are, each with all that it imports. */
-const SERVED = [{ file: "dist/index.js", limit: 60_000 }];
+const SERVED = [
+  { file: "dist/index.js", limit: 60_000 },
+  { file: "dist/worker.js" },
+  { file: "dist/json-sluice-parse-worker.js" },
+];
 
 /** @type {string[]} */
 const over = [];

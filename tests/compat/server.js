@@ -7,6 +7,7 @@ import { inject, onTestFinished } from "vitest";
 import { openPage } from "../../scripts/browsers.mjs";
 import { listen, STRICT_POLICY } from "../support/page.js";
 import { encode, split } from "../support/streams.js";
+import { workerRoutes } from "../support/worker/routes.js";
 import { LOG_LINES, logLine } from "./expected.js";
 
 const REPORT_TIMEOUT = 180_000;
@@ -59,6 +60,7 @@ export async function serve(folder = inject("app"), policy = STRICT_POLICY) {
       next();
     })
     .use(streams(events))
+    .use(workerRoutes())
     .post("/report", express.json({ type: "*/*" }), (request, response) => {
       response.end();
       events.emit("report", request.body);

@@ -26,7 +26,7 @@ test("importing touches no browser global and no WebAssembly", () => {
       "Response", "TextDecoder", "TextEncoder", "ReadableStream", "WritableStream", "TransformStream"];
     const touched = [];
     for (const name of names) Object.defineProperty(globalThis, name, { get: () => void touched.push(name) });
-    for (const entry of ${JSON.stringify(ENTRIES)}) await import(entry);
+    for (const entry of ${JSON.stringify([...ENTRIES, "json-sluice/worker"])}) await import(entry);
     console.log(JSON.stringify(touched));`;
   expect(inNode(source)).toBe("[]");
 });
