@@ -8,6 +8,7 @@ import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { dirname, join, posix, relative } from "node:path";
 import { transformSync } from "esbuild";
 import { build } from "rolldown";
+import { mainChunks } from "./chunks.mjs";
 import { generated } from "./core/compile.mjs";
 import { buildScriptCore } from "./core/script.mjs";
 import { writeDeclarations } from "./declarations.mjs";
@@ -134,6 +135,7 @@ function bundle(variant) {
       dir: join(dist, folder),
       format,
       chunkFileNames: "shared-[name].js",
+      codeSplitting: { groups: [mainChunks()] },
       minifyInternalExports: false,
       // Editors read the documentation from the types.
       comments: { jsdoc: false },

@@ -13,18 +13,18 @@ const withoutLazyImports = {
 };
 
 /**
- * The minified bundle of a module that imports the package by name, and so gets dist through `exports`. What it loads
- * later, with `import()`, is left out.
+ * The minified bundle of a module that imports the package by name, and so gets dist through `exports`.
  * @param {string} contents
+ * @param {{ isSplit?: boolean }} [options] With `isSplit`, what it loads later through `import()` is left out.
  */
-export async function bundleFromDist(contents) {
+export async function bundleFromDist(contents, { isSplit = false } = {}) {
   const { outputFiles } = await build({
     stdin: { contents, resolveDir: root },
     // The checkout's tsconfig.json would lead the name to the source.
     tsconfigRaw: {},
     bundle: true,
     minify: true,
-    plugins: [withoutLazyImports],
+    plugins: isSplit ? [withoutLazyImports] : [],
     format: "esm",
     write: false,
   });

@@ -8,7 +8,8 @@ import { fail } from "./run.mjs";
 const IMPORTS = [
   { name: "parse", from: "json-sluice", limit: 47_000 },
   { name: "readChat", from: "json-sluice/chat", limit: 63_000 },
-  { name: "*", from: "json-sluice/worker", limit: 20_000 },
+  // The core that it falls back on is loaded only where no worker can start.
+  { name: "*", from: "json-sluice/worker", limit: 20_000, isSplit: true },
   { name: "fetchStream", from: "json-sluice" },
   { name: "parsePartial", from: "json-sluice" },
   { name: "JsonStringifyStream", from: "json-sluice" },
@@ -40,9 +41,9 @@ function report(what, texts, limit) {
   if (limit && bytes > limit) over.push(`${what} is ${bytes - limit} bytes over its limit.`);
 }
 
-for (const { name, from, limit } of IMPORTS) {
+for (const { name, from, limit, isSplit } of IMPORTS) {
   const statement = `${name === "*" ? name : `{ ${name} }`} from "${from}"`;
-  report(`import ${statement}`, [await bundleFromDist(`export ${statement}`)], limit);
+  report(`import ${statement}`, [await bundleFromDist(`export ${statement}`, { isSplit })], limit);
 }
 for (const { file, limit } of SERVED) report(`${file}, with no bundler`, await servedFiles(file), limit);
 if (over.length > 0) fail(over.join("\n"));
