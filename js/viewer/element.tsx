@@ -5,15 +5,20 @@
 import { render } from "preact";
 import type { Layout } from "../log/index.js";
 import { ChangeReporter, type Emit } from "./changes.js";
+import { readDrop } from "./drop.js";
+import { leftOutText } from "./folder.js";
+import { messageOf } from "./format.js";
 import { Session } from "./state/session.js";
-import { styleSheet } from "./styles/index.js";
-import type { OpenOptions, ViewerEventMap, ViewerSource, ViewState } from "./types.js";
+import { styleSheetFor } from "./styles/index.js";
+import type { CellRenderer, OpenOptions, ViewerEventMap, ViewerSource, ViewState } from "./types.js";
+import { Renderer } from "./ui/cell.js";
 import { DropZone } from "./ui/drop-zone.js";
 import { Viewer } from "./ui/viewer.js";
+import { hideRegistries, windowOf } from "./window.js";
 
 /** A server has no HTMLElement, and must still be able to import this module. */
 const BaseElement = (globalThis.HTMLElement ?? Object) as typeof HTMLElement;
-const ATTRIBUTES = ["src", "live", "query", "theme"] as const;
+const PROPERTIES = ["src", "live", "query", "theme", "renderCell"] as const;
 
 interface Opened {
   session: Session;
@@ -48,7 +53,11 @@ export class JsonLogViewer extends BaseElement {
   /** What was open when the element left the page, to open again if it comes back. */
   #resume: (() => void) | undefined;
   #isSrcDue = false;
-  #frame = 0;
+  #renderCell: CellRenderer | undefined;
+  /** Why the last drop opened nothing. */
+  #dropProblem: string | undefined;
+  #connections = 0;
+  #isDrawDue = false;
 
   constructor() {
     super();
@@ -90,6 +99,15 @@ export class JsonLogViewer extends BaseElement {
     this.#reflect("theme", theme);
   }
 
+  /** Turns a value into a link or a node, wherever a row shows it. */
+  get renderCell(): CellRenderer | undefined {
+    return this.#renderCell;
+  }
+  set renderCell(renderer: CellRenderer | null | undefined) {
+    this.#renderCell = renderer ?? undefined;
+    this.#drawSoon();
+  }
+
   /** What the user is looking at, to give to `open` later. */
   get view(): ViewState | undefined {
     return this.#opened?.session.view;
@@ -115,9 +133,12 @@ export class JsonLogViewer extends BaseElement {
   }
 
   connectedCallback(): void {
-    this.#root.adoptedStyleSheets = [styleSheet()];
+    this.#root.adoptedStyleSheets = [styleSheetFor(this)];
+    this.#connections++;
+    // A frame that was asked of another window may never come.
+    this.#isDrawDue = false;
     // A property that was set before the element was defined hides the accessor of its name.
-    for (const name of ATTRIBUTES) {
+    for (const name of PROPERTIES) {
       if (!Object.hasOwn(this, name)) continue;
       const value = this[name];
       Reflect.deleteProperty(this, name);
@@ -128,15 +149,23 @@ export class JsonLogViewer extends BaseElement {
     else this.#draw();
   }
 
+  adoptedCallback(): void {
+    hideRegistries(this.#root);
+  }
+
   disconnectedCallback(): void {
     // An element that is only moved is back before this runs.
     queueMicrotask(() => {
       const opened = this.#opened;
       if (this.isConnected || !opened) return;
-      const { sources, options, view, canReopen } = opened.session;
+      const { sources, options, view, canReopen, cursor } = opened.session;
       this.#end();
       this.#draw();
-      if (canReopen) this.#resume = () => this.#open(sources, { ...options, view }, opened.origin);
+      if (!canReopen) return;
+      this.#resume = () => {
+        this.#open(sources, { ...options, view }, opened.origin);
+        if (this.#opened && !cursor.isFollowing) this.#opened.session.cursor.top = cursor.top;
+      };
     });
   }
 
@@ -184,6 +213,7 @@ export class JsonLogViewer extends BaseElement {
     this.#opened?.session.close();
     this.#opened = undefined;
     this.#resume = undefined;
+    this.#dropProblem = undefined;
   }
 
   readonly #reopen = (layout: Layout): void => {
@@ -206,7 +236,19 @@ export class JsonLogViewer extends BaseElement {
     if (!takesFiles || !event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     this.#root.firstElementChild?.toggleAttribute("data-dragging", event.type === "dragover");
-    if (event.type === "drop") this.#openFiles([...event.dataTransfer.files]);
+    if (event.type === "drop") this.#onDrop(event.dataTransfer);
+  }
+
+  async #onDrop(transfer: DataTransfer): Promise<void> {
+    try {
+      const { files, leftOut } = await readDrop(transfer);
+      this.#openFiles(files);
+      if (leftOut.length > 0) this.#opened?.session.remarks.push(leftOutText(leftOut));
+    } catch (error) {
+      this.#dropProblem = messageOf(error);
+      this.#opened?.session.cursor.say(this.#dropProblem);
+      this.#draw();
+    }
   }
 
   readonly #emit: Emit = (name, detail) => {
@@ -214,8 +256,10 @@ export class JsonLogViewer extends BaseElement {
   };
 
   #drawSoon(): void {
-    this.#frame ||= requestAnimationFrame(() => {
-      this.#frame = 0;
+    if (this.#isDrawDue) return;
+    this.#isDrawDue = true;
+    windowOf(this).requestAnimationFrame(() => {
+      this.#isDrawDue = false;
       this.#draw();
       this.#opened?.reporter.report();
     });
@@ -224,9 +268,11 @@ export class JsonLogViewer extends BaseElement {
   #draw(): void {
     const opened = this.#opened;
     const content = opened ? (
-      <Viewer key={opened.key} session={opened.session} onReopen={this.#reopen} />
+      <Renderer.Provider value={this.#renderCell}>
+        <Viewer key={opened.key} session={opened.session} connections={this.#connections} onReopen={this.#reopen} />
+      </Renderer.Provider>
     ) : (
-      <DropZone onFiles={this.#openFiles} />
+      <DropZone problem={this.#dropProblem} onFiles={this.#openFiles} />
     );
     render(content, this.#root);
   }

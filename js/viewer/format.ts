@@ -35,24 +35,53 @@ export const formatScalar = (value: unknown): string => (Object.is(value, -0) ? 
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
-/** `a.b=1  c=two`, without the fields that `isHidden` picks. */
-export function preview(value: unknown, isHidden?: (field: string, member: unknown) => boolean): string {
-  let text = "";
-  const visit = (member: unknown, name: string): void => {
-    if (name && isHidden?.(name, member)) return;
-    const label = name && `${clip(name)}=`;
+/**
+ * Characters that draw nothing: controls other than white space, those that change the direction of text, and those of
+ * no width. Joiners are not among them, since emoji and several scripts need them.
+ */
+export const HIDDEN_CHARACTER = /([^\P{Cc}\t\n\r]|[\p{Bidi_Control}\u200b\u2028\u2029\u2060\ufeff])/gu;
+
+export const codeOf = (character: string): string =>
+  `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
+
+/** For where there can be no markup, such as a tooltip. */
+export const showHidden = (text: string): string => text.replace(HIDDEN_CHARACTER, (found) => `‹${codeOf(found)}›`);
+
+/** A scalar or an empty container, under its dotted name. That of a value which is one itself is "". */
+export interface Pair {
+  field: string;
+  value: unknown;
+  text: string;
+}
+
+/** About a line's worth of a value's pairs, without the fields that `isHidden` picks. */
+export function pairsOf(value: unknown, isHidden?: (field: string) => boolean): Pair[] {
+  const pairs: Pair[] = [];
+  let length = 0;
+  const add = (field: string, member: unknown, text: string): void => {
+    pairs.push({ field, value: member, text });
+    length += field.length + text.length + "=  ".length;
+  };
+  const visit = (member: unknown, field: string): void => {
+    if (field && isHidden?.(field)) return;
     if (!isContainer(member)) {
-      text += `${label}${clip(formatScalar(member))}  `;
+      add(field, member, clip(formatScalar(member)));
       return;
     }
     let isEmpty = true;
     for (const key in member) {
-      if (text.length > PREVIEW_CHARACTERS || name.length > PREVIEW_CHARACTERS) return;
+      if (length > PREVIEW_CHARACTERS || field.length > PREVIEW_CHARACTERS) return;
       isEmpty = false;
-      visit(member[key], name ? `${name}.${key}` : key);
+      visit(member[key], field ? `${field}.${key}` : key);
     }
-    if (isEmpty) text += `${label}${Array.isArray(member) ? "[]" : "{}"}  `;
+    if (isEmpty) add(field, member, Array.isArray(member) ? "[]" : "{}");
   };
   visit(value, "");
-  return clip(text.trimEnd());
+  return pairs;
+}
+
+/** `a.b=1  c=two`. */
+export function preview(value: unknown): string {
+  const pairs = pairsOf(value).map(({ field, text }) => (field ? `${clip(field)}=${text}` : text));
+  return clip(pairs.join("  "));
 }

@@ -12,5 +12,15 @@ declare global {
 
 if (typeof customElements !== "undefined" && !customElements.get(TAG)) customElements.define(TAG, JsonLogViewer);
 
-export type { Chip, OpenOptions, Range, RowKey, ViewerEventMap, ViewerSource, ViewState } from "./types.js";
+export type {
+  Cell,
+  CellRenderer,
+  Chip,
+  OpenOptions,
+  Range,
+  RowKey,
+  ViewerEventMap,
+  ViewerSource,
+  ViewState,
+} from "./types.js";
 export { JsonLogViewer };

@@ -18,11 +18,12 @@ export function writeView(view: Partial<ViewState>, source: string[][] = []): UR
   const add = (name: string, ...values: (string | number | undefined)[]): void => {
     for (const value of values) if (value) parameters.append(name, String(value));
   };
-  const { query, range, chips = [], pattern, context, columns = [], row, layout } = view;
+  const { query, range, chips = [], file, pattern, context, columns = [], row, layout } = view;
   add("q", query);
   add("from", range && new Date(range.from).toISOString());
   add("to", range && new Date(range.to).toISOString());
   add("chip", ...chips);
+  add("file", file);
   add("pattern", pattern);
   add("context", context);
   add("column", ...columns);
@@ -58,11 +59,12 @@ export function readView(parameters: URLSearchParams): Partial<ViewState> {
     view.range = { from: timeOf("from"), to: timeOf("to") };
     if (!(view.range.from <= view.range.to)) damaged("time range");
   }
-  const [row, pattern, context, levels] = ["row", "pattern", "context", "levels"].map((name) => parameters.get(name));
-  if (row !== null) {
-    const [, source, offset] = /^(\d+)-(\d+)$/.exec(row ?? "") ?? damaged("row");
+  if (parameters.has("row")) {
+    const [, source, offset] = /^(\d+)-(\d+)$/.exec(parameters.get("row") ?? "") ?? damaged("row");
     view.row = { source: Number(source), offset: Number(offset) };
   }
+  const { file, pattern, context, levels } = Object.fromEntries(parameters);
+  if (file) view.file = file;
   if (pattern) view.pattern = pattern;
   if (context) view.context = /^\d{1,3}$/.test(context) ? Number(context) : damaged("context");
   if (levels) layout.levels = readLevels(levels) ?? damaged("list of levels");

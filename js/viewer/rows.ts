@@ -16,10 +16,12 @@ export const isSameRow = (one: RowKey | undefined, other: RowKey | undefined): b
 /** The row's place in a view or, if it is not there, that of the next from its source. */
 export const indexIn = (view: LogView, { offset, source }: RowKey): number => view.indexOfOffset(offset, source);
 
-export async function rowAt(view: LogView, index: number): Promise<Row | undefined> {
-  const [row] = await view.rows(Math.max(0, index), index + 1);
-  return row;
-}
+/** If the row is there, the place of the first that starts after it is another. */
+export const isIn = (view: LogView, key: RowKey): boolean =>
+  indexIn(view, key) !== view.indexOfOffset(key.offset + 1, key.source);
+
+/** Its bytes are not UTF-8, and its text has U+FFFD in place of some. */
+export const isMisread = ({ error, raw }: Row): boolean => !!error && raw.includes("\ufffd");
 
 /** A dotted field, as a query finds it. */
 export function valueIn(row: Row, field: string): unknown {

@@ -20,6 +20,8 @@ export interface Filter {
   query: string;
   range?: Range | undefined;
   chips: readonly Chip[];
+  /** The name of the one source whose rows are kept. */
+  file?: string | undefined;
   /** The `query` of the chosen pattern. */
   pattern?: string | undefined;
   /** How many rows are shown before and after each match. */
@@ -34,7 +36,7 @@ export interface RowKey {
 
 /** What the user is looking at, as plain data to store and to give to `open`. */
 export interface ViewState extends Filter {
-  /** Absent in version 1, which has no `pattern`, `context` or `layout.levels`. */
+  /** Absent in version 1, which has no `file`, `pattern`, `context` or `layout.levels`. */
   version?: number | undefined;
   /** Dotted fields. */
   columns: readonly string[];
@@ -60,6 +62,19 @@ export interface OpenOptions {
   createWorker?: (() => Worker) | undefined;
   view?: Partial<ViewState> | undefined;
 }
+
+/** One value of a row: in a column, beside the message or in the details. */
+export interface Cell {
+  row: Row;
+  /** Dotted, as in a query. */
+  field: string;
+  value: unknown;
+}
+
+/** Gives a link, a node or text to show in place of the value, or nothing to leave it as it is. */
+export type CellRenderer = (
+  cell: Cell,
+) => { href: string | URL; text?: string | undefined } | Node | string | null | undefined;
 
 export interface ViewerEventMap {
   querychange: CustomEvent<{ query: string }>;

@@ -1,8 +1,22 @@
 // The element as a page uses it: attributes, methods, events and its life in the document.
 
+import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
-import { useSite } from "../support/demo.js";
-import { check, count, list, numbered, queryBox, rows, search, serveLogs } from "../support/viewer.js";
+import { useSite, watchProblems } from "../support/demo.js";
+import {
+  button,
+  check,
+  count,
+  details,
+  firstLine,
+  lines,
+  list,
+  numbered,
+  queryBox,
+  rows,
+  search,
+  serveLogs,
+} from "../support/viewer.js";
 
 const demo = useSite();
 
@@ -78,6 +92,96 @@ test("a tail lasts while the element is moved, ends when it is removed, and star
   await element.evaluate((node) => document.body.append(node));
   await check(rows(viewer)).toHaveText([/row 2/]);
   await expect(queryBox(viewer)).toHaveValue("row");
+});
+
+test("the element keeps its place when it is moved, into an iframe too, or put back later", async ({ page }) => {
+  const problems = watchProblems(page);
+  const [viewer] = await embed(page, {});
+  await openText(viewer, numbered(1, 1000));
+  await check(rows(viewer).first()).toHaveAttribute("aria-setsize", "1000");
+  const element = await viewer.elementHandle();
+  const scrollOneRow = async (scope, line) => {
+    await check.poll(() => list(scope).evaluate(({ scrollTop }) => scrollTop)).toBe((line - 2) * 24);
+    await list(scope).evaluate((node) => node.scrollBy(0, 24));
+    await check.poll(() => firstLine(scope)).toBe(line);
+  };
+  await list(viewer).evaluate((node) => node.scrollTo(0, 500 * 24));
+  await check.poll(() => firstLine(viewer)).toBe(501);
+
+  await element.evaluate((node) => document.body.append(node));
+  await scrollOneRow(viewer, 502);
+  await element.evaluate((node) => node.remove());
+  await element.evaluate((node) => document.body.append(node));
+  await scrollOneRow(viewer, 503);
+  await element.evaluate((node) => {
+    const frame = Object.assign(document.createElement("iframe"), { width: 900, height: 700 });
+    document.body.appendChild(frame).contentDocument.body.append(node);
+  });
+  const frame = page.frameLocator("iframe");
+  await scrollOneRow(frame, 504);
+  await search(frame, "level:error");
+  await check(count(frame)).toHaveText("100 matches in 1,000 rows");
+  expect(problems).toEqual([]);
+});
+
+test("renderCell gives links, nodes and text, and a javascript: link is refused", async ({ page }) => {
+  const [viewer] = await embed(page, {});
+  const record = { msg: "paid", trace: "a/1", url: " JaVa\tScript:alert(1)", tag: "x", note: "y", odd: 1 };
+  await viewer.evaluate(
+    (element, text) => {
+      element.renderCell = ({ field, value, row }) => {
+        if (field === "trace") return { href: `/traces/${encodeURIComponent(value)}?line=${row.line}` };
+        if (field === "url") return { href: value, text: "open" };
+        if (field === "tag")
+          return Object.assign(document.createElement("a"), { href: row.value.url, title: "mine", text: value });
+        if (field === "odd") throw new Error("The page's own fault");
+        return field === "note" ? "<b>bold</b>" : undefined;
+      };
+      element.open(new Blob([text]), { view: { columns: ["trace"] } });
+    },
+    lines([record]),
+  );
+  await check(rows(viewer)).toHaveText(["1a/1paid url=open  tag=x  note=<b>bold</b>  odd=1"]);
+  await rows(viewer).getByText("paid").click();
+  await check(details(viewer).getByRole("link")).toBeVisible();
+  expect((await new AxeBuilder({ page }).include("json-log-viewer").analyze()).violations).toEqual([]);
+  await list(viewer).getByText("a/1").hover();
+  for (const place of [list(viewer), details(viewer)]) {
+    await check(place.getByTitle("mine")).toHaveText("x");
+    await expect(place.locator("[href], b")).toHaveCount(1);
+    await expect(place.locator("[href]")).toHaveAttribute("href", "/traces/a%2F1?line=1");
+  }
+});
+
+test("a site's accent leaves no teal, and does not colour a level", async ({ page }) => {
+  const [viewer] = await embed(page, { theme: "light" });
+  await openText(viewer, numbered(1, 100));
+  await rows(viewer).first().click();
+  await button(viewer, "info 90").click();
+  await check(count(viewer)).toHaveText("90 matches in 100 rows");
+  const tealParts = () =>
+    viewer.evaluate(({ shadowRoot }) => {
+      const pixel = new OffscreenCanvas(1, 1).getContext("2d");
+      const isTeal = (colour) => {
+        pixel.reset();
+        pixel.fillStyle = colour;
+        pixel.fillRect(0, 0, 1, 1);
+        const [red, green, blue] = pixel.getImageData(0, 0, 1, 1).data;
+        return green > red + 15 && Math.abs(green - blue) < (green - red) / 2;
+      };
+      return [...shadowRoot.querySelectorAll("*")].filter((node) => {
+        const { color, backgroundColor, borderColor } = getComputedStyle(node);
+        return [color, backgroundColor, borderColor].some(isTeal);
+      }).length;
+    });
+  const level = rows(viewer).first().locator(".level");
+  const levelColour = await level.evaluate((node) => getComputedStyle(node).color);
+  expect(await tealParts()).toBeGreaterThan(0);
+  await viewer.evaluate(({ style }) => style.setProperty("--json-log-accent", "rebeccapurple"));
+  expect(await tealParts()).toBe(0);
+  await expect(level).toHaveCSS("color", levelColour);
+  await viewer.evaluate(({ style }) => style.setProperty("--json-log-info", "green"));
+  await expect(level).toHaveCSS("color", "rgb(0, 128, 0)");
 });
 
 test("open sends a request's headers, to one address and to several", async ({ page }) => {

@@ -1,6 +1,6 @@
 // The viewer with files, on the demo's page.
 
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import AxeBuilder from "@axe-core/playwright";
@@ -19,6 +19,7 @@ import {
   lines,
   list,
   numbered,
+  openAddress,
   openFiles,
   outcome,
   queryBox,
@@ -26,6 +27,7 @@ import {
   START,
   search,
   selected,
+  serveLogs,
 } from "../support/viewer.js";
 
 const demo = useSite();
@@ -157,9 +159,132 @@ test("each chip keeps as many rows as it counts", async ({ page }) => {
   }
 });
 
-test("indented records are named as the reason for rows without fields", async ({ page }) => {
-  await openFile(page, JSON.stringify({ time: START, level: "info" }, null, 2));
-  await check(page.locator(".notices")).toContainText(/A record must be on one line.*Name its field under Layout/);
+test("a Windows-1252 file is told of its encoding, and notes fold until there is a new one", async ({ page }) => {
+  await openFile(page, Buffer.from(lines([{ time: START, level: "info", msg: "café" }]), "latin1"));
+  const notices = page.locator(".notices");
+  await check(notices).toContainText("If the file is Windows-1252, convert it");
+  await expect(notices).not.toContainText("one line");
+  await button(page, "Fold").click();
+  await check(notices).toHaveText(/^\d notes?$/);
+  await search(page, "staus>=500");
+  await check(page.locator(".note")).toHaveText([/staus/]);
+  await button(page, "Fold").click();
+  await button(page, /^\d notes$/).click();
+  await check(notices).toContainText(/Windows-1252.*staus/);
+});
+
+test("text of either direction leaves the other fields as they are, and its controls are shown", async ({ page }) => {
+  const messages = ["denied \u202efdp.exe", "שלום עולם", "a\u2067b\u200bc"];
+  await openFile(page, lines(messages.map((msg) => ({ msg, שם: "דן", status: 401, user: msg, tries: 12 }))));
+  await check(rows(page).locator(".message > bdi")).toHaveText([
+    "denied U+202Efdp.exe",
+    "שלום עולם",
+    "aU+2067bU+200Bc",
+  ]);
+  const drawn = await rows(page).evaluateAll((all) =>
+    all.map((row) => {
+      const letters = [];
+      const walker = document.createTreeWalker(row.querySelector(".rest"), NodeFilter.SHOW_TEXT);
+      for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+        for (const [at, letter] of [...node.data].entries()) {
+          const range = new Range();
+          range.setStart(node, at);
+          range.setEnd(node, at + 1);
+          letters.push({ letter, left: range.getBoundingClientRect().left });
+        }
+      }
+      return letters.sort((one, other) => one.left - other.left).reduce((text, { letter }) => text + letter.trim(), "");
+    }),
+  );
+  for (const leftToRight of drawn) expect(leftToRight).toMatch(/^םש=ןדstatus=401user=.*tries=12$/);
+  await rows(page).first().click();
+  await check(details(page).locator(".tree mark")).toHaveText(["U+202E", "U+202E"]);
+});
+
+test("a very large row in view is read once, and not at each key", async ({ page }) => {
+  await page.addInitScript(() => {
+    const { decode } = TextDecoder.prototype;
+    globalThis.decodedBytes = 0;
+    TextDecoder.prototype.decode = function (bytes, options) {
+      globalThis.decodedBytes += bytes?.byteLength ?? 0;
+      return decode.call(this, bytes, options);
+    };
+  });
+  const decodedBytes = () => page.evaluate(() => globalThis.decodedBytes);
+  await openFile(page, numbered(1, 3) + lines([{ msg: "row 4", dump: "y".repeat(5e6) }]) + numbered(5, 3));
+  await rows(page).filter({ hasText: "row 1" }).click();
+  await check(button(page, "dump")).toBeVisible();
+  await check(page.locator("[aria-busy=true]")).toHaveCount(0);
+  const before = await decodedBytes();
+  expect(before).toBeGreaterThan(5e6);
+  for (const number of [2, 3, 4, 5, 6]) {
+    await page.keyboard.press("j");
+    await check(selected(page)).toContainText(`row ${number}`);
+  }
+  expect((await decodedBytes()) - before).toBeLessThan(5e6);
+});
+
+for (const [key, landing] of [
+  ["ArrowDown", "row 20 "],
+  ["ArrowUp", "row 10 "],
+]) {
+  test(`once a filter has hidden the chosen row, its details close and ${key} skips no match`, async ({ page }) => {
+    await openFiles(page, demo, { "a.log": numbered(1, 15) + numbered(21, 20), "b.log": numbered(16, 5) });
+    await clickRow(page, 11, 40);
+    await check(details(page)).toContainText("row 12");
+    await button(page, "error 4").click();
+    await check(details(page)).toBeHidden();
+    await list(page).press(key);
+    await check(selected(page)).toContainText(landing);
+  });
+}
+
+test("an export of merged files has a short name, and says each row's source", async ({ page }) => {
+  const record = '{"time":1777672801000, "id":8417129787852778541}';
+  await openFiles(page, demo, { "api.log": `${record}\n  at f (a.js:1)\n`, "db.log": numbered(2, 1) });
+  await check(count(page)).toHaveText("3 rows");
+  const download = page.waitForEvent("download");
+  expect((await exported(page)).split("\n")).toEqual([
+    `{"@source":"api.log",${record.slice(1)}`,
+    '{"@source":"api.log","time":"2026-05-01T22:00:01.000Z","message":"  at f (a.js:1)"}',
+    `{"@source":"db.log",${numbered(2, 1).slice(1, -1)}`,
+    "",
+  ]);
+  expect((await download).suggestedFilename()).toBe("2-logs-rows.ndjson");
+});
+
+test("a dropped folder opens, without what is no log", async ({ page }) => {
+  const folder = test.info().outputPath("logs");
+  mkdirSync(join(folder, "api"), { recursive: true });
+  const session = await page.context().newCDPSession(page);
+  const dropFolder = async () => {
+    const data = { items: [], files: [folder], dragOperationsMask: 1 };
+    // This is beside the viewer, on the page's title.
+    for (const type of ["dragEnter", "dragOver", "drop"]) {
+      await session.send("Input.dispatchDragEvent", { type, x: 200, y: 100, data });
+    }
+  };
+  await page.goto(`${demo.url}logs.html`);
+  await page.getByText("Drop logs here").waitFor();
+  await dropFolder();
+  await check(page.getByRole("alert")).toContainText("no text or gzip file");
+  const files = { "api/app.log": numbered(1, 1), "app.log.gz": gzipSync(numbered(2, 1)), ".hidden": "x", wtmp: "\0" };
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+  await dropFolder();
+  await check(rows(page).locator(".source")).toHaveText(["api/app.log", "app.log.gz"]);
+  await check(page.locator(".notices")).toContainText("Left out 1 file that could not be read as text or gzip: wtmp.");
+});
+
+test("an export while paused says that it lacks the waiting lines", async ({ page }) => {
+  const responses = [];
+  const server = await serveLogs(page, (_, response) => responses.push(response) && response.write(numbered(1, 5)));
+  await openAddress(page, demo, `${server.url}/tail`, { isLive: true });
+  await check(count(page)).toHaveText("5 rows");
+  await button(page, "Pause").click();
+  responses.at(-1).write(numbered(6, 3));
+  await check(page.getByText("3 lines waiting")).toBeVisible();
+  expect(await exported(page)).toBe(numbered(1, 5));
+  await check(outcome(page)).toHaveText("Saved 5 rows, without the 3 lines waiting. Resume to export those too.");
 });
 
 test("a note under the query says why it may mislead", async ({ page }) => {

@@ -126,8 +126,8 @@ function Logs() {
     if (event.defaultPrevented || !event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     if (event.type !== "drop") return;
-    viewer.current?.open(event.dataTransfer.files);
-    showFiles();
+    leave();
+    viewer.current?.dispatchEvent(new DragEvent("drop", { dataTransfer: event.dataTransfer }));
   });
   useEffect(() => {
     const controller = new AbortController();

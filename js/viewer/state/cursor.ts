@@ -4,10 +4,11 @@ import { sleep } from "../../fetch/backoff.js";
 import type { LogView, RemoteLog, Row } from "../../log/index.js";
 import type { Clock } from "../clock.js";
 import { digits } from "../format.js";
-import { indexIn, isSameRow, rowAt } from "../rows.js";
+import { indexIn, isIn, isSameRow } from "../rows.js";
 import type { Loader } from "../sources/loader.js";
 import type { OpenOptions, RowKey } from "../types.js";
 import { isAbort } from "./coalesce.js";
+import { rowAt } from "./large-rows.js";
 import type { Search } from "./search.js";
 
 const WAIT_MILLISECONDS = 50;
@@ -24,21 +25,25 @@ interface Surroundings {
   onChange(): void;
 }
 
+type Alignment = "top" | "centre" | "nearest";
+
 /** Where the list is asked to scroll: to its end, or to a row. */
-export type Jump = "end" | { row: RowKey; isCentred: boolean };
+export type Jump = "end" | { row: RowKey; alignment: Alignment };
 
 export class Cursor {
   selected: Row | undefined;
   isFollowing = false;
   /** The list takes this, and clears it. */
   jump: Jump | undefined;
-  /** The first row on screen, which the list keeps up to date. */
+  /** The first row on screen, which the list keeps up to date. A new log opens there if it is set before. */
   top: Row | undefined;
   /** What the last action has to say, such as why a move ended elsewhere than asked. */
   notice: string | undefined;
   readonly #session: Surroundings;
   /** The row of a stored view, until it has been found. */
   #awaited: RowKey | undefined;
+  /** The row that was selected until a filter hid it. The keys go on from where it was. */
+  #hidden: Row | undefined;
   /** Where the keys have led, which can be ahead of the selection while its row is read. */
   #stepped: number | undefined;
   /** Of the move in hand. A later move ends it. */
@@ -65,8 +70,8 @@ export class Cursor {
     // A stream starts anew with each visit, so a stored row means nothing in it. A live file has no `tail`.
     this.isFollowing = !!loader.tail || (!!options.live && !this.#awaited);
     if (this.isFollowing) return;
-    if (this.#awaited) {
-      this.goToRow(this.#awaited);
+    if (this.#awaited || this.top) {
+      this.#showRows(this.#awaited, this.top);
     } else if (loader.remote && options.from !== "start" && !search?.isFiltered) {
       this.jump = "end";
     }
@@ -75,7 +80,27 @@ export class Cursor {
   select(row: Row | undefined): void {
     this.#cancel();
     this.selected = row;
+    this.#hidden = undefined;
     if (row) this.isFollowing = false;
+    this.#session.onChange();
+  }
+
+  /** After a change of filter, shows the selected row in `view` or, if it is not there, lets go of it. */
+  findSelection(view: LogView): void {
+    const row = this.selected;
+    if (!row || this.isMoving) return;
+    if (isIn(view, row)) {
+      this.jump = { row, alignment: "nearest" };
+    } else if (this.#session.search?.isFiltered) {
+      this.selected = undefined;
+      this.#hidden = row;
+    }
+    this.#session.onChange();
+  }
+
+  /** Ends the move in hand, where it is. */
+  stop(): void {
+    this.#cancel();
     this.#session.onChange();
   }
 
@@ -94,11 +119,10 @@ export class Cursor {
   /** Moves the selection by some rows, or selects the first on screen if there is none. */
   step(rows: number): void {
     const view = this.#session.search?.shown;
-    const from = this.selected ?? this.top;
-    if (!view || !from) return;
-    const wanted = (this.#stepped ?? indexIn(view, from)) + (this.selected || this.#stepped !== undefined ? rows : 0);
+    const wanted = view && this.#placeAfterStep(view, rows);
+    if (!view || wanted === undefined) return;
     const index = Math.max(0, Math.min(wanted, view.count - 1));
-    this.#run((_, signal) => this.#land(view, index, signal, false));
+    this.#run((_, signal) => this.#land(view, index, signal, "nearest"));
     this.#stepped = index;
   }
 
@@ -110,14 +134,7 @@ export class Cursor {
   }
 
   goToRow(key: RowKey): void {
-    this.#run(async (view, signal) => {
-      const remote = this.#asRemote(view);
-      if (remote) await remote.seekOffset(key.offset, { signal });
-      else await this.#waitFor(() => indexIn(view, key), view, signal);
-      const row = await this.#land(view, indexIn(view, key), signal);
-      if (!isSameRow(row, key)) this.notice = "That row is not in the list, so this is the nearest.";
-    });
-    this.#awaited = key;
+    this.#showRows(key, undefined);
   }
 
   /** Goes to what the user has typed: a line's number or a time. Returns whether it was either. */
@@ -146,6 +163,40 @@ export class Cursor {
   say(notice: string | undefined): void {
     this.notice = notice;
     this.#session.onChange();
+  }
+
+  #placeAfterStep(view: LogView, rows: number): number | undefined {
+    if (this.#stepped !== undefined) return this.#stepped + rows;
+    const from = this.selected ?? this.#hidden;
+    if (!from) return this.top && indexIn(view, this.top);
+    if (isIn(view, from)) return indexIn(view, from) + rows;
+    // The row is between two of the view's, so the later of those is already one step down.
+    const isMerged = this.#session.loader.names.length > 1;
+    const next = isMerged && from.time !== undefined ? view.indexOfTime(from.time) : indexIn(view, from);
+    return rows > 0 ? next + rows - 1 : next + rows;
+  }
+
+  /** Selects `key`, and scrolls so that `top` is the first row on screen. */
+  #showRows(key: RowKey | undefined, top: RowKey | undefined): void {
+    this.#run(async (view, signal) => {
+      if (key) {
+        const row = await this.#land(view, await this.#reach(view, key, signal), signal);
+        if (!isSameRow(row, key)) this.notice = "That row is not in the list, so this is the nearest.";
+      }
+      if (top) {
+        await this.#reach(view, top, signal);
+        if (!signal.aborted) this.jump = { row: top, alignment: "top" };
+      }
+    });
+    this.#awaited = key;
+  }
+
+  /** Loads a row, or waits for it, and gives its place. */
+  async #reach(view: LogView, key: RowKey, signal: AbortSignal): Promise<number> {
+    const remote = this.#asRemote(view);
+    if (remote) await remote.seekOffset(key.offset, { signal });
+    else await this.#waitFor(() => indexIn(view, key), view, signal);
+    return indexIn(view, key);
   }
 
   /** Among several sources, the line is one of the selected row's own. */
@@ -195,13 +246,19 @@ export class Cursor {
     }
   }
 
-  async #land(view: LogView, index: number, signal: AbortSignal, isCentred = true): Promise<Row | undefined> {
+  async #land(
+    view: LogView,
+    index: number,
+    signal: AbortSignal,
+    alignment: Alignment = "centre",
+  ): Promise<Row | undefined> {
     const row = await rowAt(view, Math.min(index, view.count - 1));
     if (view !== this.#session.search?.shown && !signal.aborted) this.#cancel();
     signal.throwIfAborted();
     this.selected = row;
+    this.#hidden = undefined;
     this.isFollowing = false;
-    this.jump = row && { row, isCentred };
+    this.jump = row && { row, alignment };
     return row;
   }
 
@@ -211,6 +268,7 @@ export class Cursor {
     this.#cancel();
     const move = new AbortController();
     this.#move = move;
+    this.#session.onChange();
     work(search.shown, move.signal)
       .catch((error: unknown) => isAbort(error) || loader.fail(error))
       .finally(() => {

@@ -4,13 +4,12 @@ import { sleep } from "../../fetch/backoff.js";
 import { type Histogram, LEVELS, type Log, type LogView, type Matches, type RemoteLog } from "../../log/index.js";
 import type { Chip, Filter } from "../types.js";
 import { coalesce, isAbort } from "./coalesce.js";
+import { type Step, sharedSteps, stepsOf } from "./steps.js";
 
 const COUNT_REST_MILLISECONDS = 100;
 const GRAVEST_FIRST = [...LEVELS].reverse();
 /** In the order of a histogram's groups. */
 export const GROUPS: readonly Chip[] = [...GRAVEST_FIRST, "other"];
-
-const termOf = (chip: Chip): string => (chip === "other" ? "-level:*" : `level:${chip}`);
 
 /** Matches that are found bit by bit, and how far that has come. */
 class Scan {
@@ -40,50 +39,43 @@ class Scan {
   }
 }
 
-/** The query and the range are searched first, and the chips narrow that, so that a chip never reads a file again. */
 export class Search {
-  /** Of the query's matches, whatever chips are chosen. */
+  /** Of the query's matches, whatever chips and pattern are chosen. */
   histogram: Histogram | undefined;
-  chips: readonly Chip[] = [];
   failure: unknown;
   isStopped = false;
   readonly #log: Log | RemoteLog;
-  readonly #isRemote: boolean;
+  /** The log is a window on a large remote file, and the first step reads all of that. */
+  readonly #isDownload: boolean;
   readonly #onChange: () => void;
   readonly #controller = new AbortController();
-  readonly #queried: Scan | undefined;
-  readonly #bad: Matches | undefined;
-  #chosen: Scan | undefined;
+  #steps: Step[] = [];
+  /** One for each step. */
+  #scans: Scan[] = [];
+  /** The lines that are not JSON among the rows that the histogram counts. */
+  #bad: { among: LogView; matches: Matches } | undefined;
   /** The counts are behind the rows while these differ. */
   #versions = { rows: 1, counted: 0 };
 
-  /** Throws if the query cannot be used. */
-  constructor(log: Log | RemoteLog, isRemote: boolean, { query, range, chips }: Filter, onChange: () => void) {
+  /** Throws if the query cannot be used. Nothing is searched until `update`. */
+  constructor(log: Log | RemoteLog, isDownload: boolean, filter: Filter, onChange: () => void) {
     this.#log = log;
-    this.#isRemote = isRemote;
+    this.#isDownload = isDownload;
     this.#onChange = onChange;
-    if (query.trim() || range) {
-      const onProgress = (): void => {
-        this.#chosen?.update();
-        this.#recount();
-      };
-      this.#queried = new Scan(log.select({ query, time: range }), onProgress, this.#fail);
-      this.#bad = this.#queried.matches.select({ bad: true });
-    }
-    this.choose(chips);
+    this.refine(filter);
   }
 
   get shown(): LogView {
-    return (this.#chosen ?? this.#queried)?.matches ?? this.#log;
+    return this.#after(this.#steps.length);
   }
 
   get isFiltered(): boolean {
-    return this.shown !== this.#log;
+    return this.#steps.length > 0;
   }
 
   /** The share that has been searched, or `undefined` when the rows shown are all there are. */
   get searched(): number | undefined {
-    return this.#queried?.progress ?? this.#chosen?.progress;
+    return this.#scans.find(({ progress }) => progress !== undefined)?.progress;
   }
 
   /** It was stopped or it failed, so matches may be missing. */
@@ -96,40 +88,69 @@ export class Search {
   }
 
   get notes(): readonly string[] {
-    return [...new Set([...(this.#queried?.matches.notes ?? []), ...this.shown.notes])];
+    return [...new Set(this.shown.notes)];
+  }
+
+  /** Chips alone download only their own rows, and how many the other chips have is then unknown. */
+  get countsEveryChip(): boolean {
+    return !this.#isDownload || this.#steps[0]?.part !== "chips";
   }
 
   countOf(chip: Chip): number {
     if (chip !== "bad") return this.histogram?.totals[GROUPS.indexOf(chip)] ?? 0;
-    return this.chips.includes("bad") ? this.shown.count : (this.#bad?.count ?? this.#log.badCount);
+    return this.#counted === this.#log ? this.#log.badCount : (this.#bad?.matches.count ?? 0);
+  }
+
+  /** Whether a change to this filter would download the file again. */
+  downloadsFor(filter: Filter): boolean {
+    const steps = stepsOf(filter, this.#isDownload);
+    return this.#isDownload && steps.length > 0 && (this.isIncomplete || sharedSteps(steps, this.#steps) === 0);
+  }
+
+  /** Changes the filter, and keeps what is still of use. Nothing is searched until `update`. */
+  refine(filter: Filter): void {
+    const steps = stepsOf(filter, this.#isDownload);
+    for (const scan of this.#scans.splice(sharedSteps(steps, this.#steps))) scan.controller.abort();
+    this.#steps = steps;
+    for (const { query } of steps.slice(this.#scans.length)) {
+      const at = this.#scans.length;
+      const onProgress = (): void => {
+        this.#scans[at + 1]?.update();
+        this.#recount();
+      };
+      this.#scans.push(new Scan(this.#after(at).select(query), onProgress, this.#fail));
+    }
   }
 
   /** Catches up with the log. Resolves when all the rows that it has now have been searched. */
   async update(): Promise<void> {
     if (this.isIncomplete) return;
     this.#recount();
-    await this.#queried?.update();
-    await this.#chosen?.update();
-  }
-
-  choose(chips: readonly Chip[]): void {
-    this.chips = chips;
-    this.#chosen?.controller.abort();
-    this.#chosen = undefined;
-    if (chips.length > 0) {
-      const query = chips.includes("bad") ? { bad: true } : { query: chips.map(termOf).join(" OR ") };
-      const matches = (this.#queried?.matches ?? this.#log).select(query);
-      this.#chosen = new Scan(matches, () => this.#recount(), this.#fail);
-      this.#chosen.update();
-    }
-    this.#recount();
+    for (const scan of this.#scans) await scan.update();
   }
 
   stop(): void {
     this.isStopped = true;
-    for (const controller of [this.#controller, this.#queried?.controller, this.#chosen?.controller])
-      controller?.abort();
+    for (const { controller } of this.#scans) controller.abort();
+    this.#controller.abort();
     this.#onChange();
+  }
+
+  /** What is left of the log after so many steps. */
+  #after(steps: number): LogView {
+    return this.#scans[steps - 1]?.matches ?? this.#log;
+  }
+
+  /** The rows that the first of these parts of the filter chooses from. */
+  #before(...parts: Step["part"][]): LogView {
+    const at = this.#steps.findIndex(({ part }) => parts.includes(part));
+    return at < 0 ? this.shown : this.#after(at);
+  }
+
+  /** The rows that the histogram and the chips count. A window on a file says nothing of matches from all of it. */
+  get #counted(): LogView {
+    const view = this.#before("chips", "pattern");
+    return this.#isDownload && view === this.#log ? this.shown : view;
   }
 
   readonly #fail = (error: unknown): void => {
@@ -146,10 +167,12 @@ export class Search {
   readonly #count = coalesce(async () => {
     const { signal } = this.#controller;
     const version = this.#versions.rows;
-    // A chip searches all of a remote file, of which the log itself holds only a window.
-    const view = this.#queried?.matches ?? (this.#isRemote ? this.shown : this.#log);
+    const view = this.#counted;
     this.histogram = await view.histogram({ by: "level", groups: GRAVEST_FIRST.map((level) => [level]), signal });
-    await this.#bad?.update({ signal });
+    if (view !== this.#log) {
+      if (this.#bad?.among !== view) this.#bad = { among: view, matches: view.select({ bad: true }) };
+      await this.#bad.matches.update({ signal });
+    }
     this.#versions.counted = version;
     this.#onChange();
     // Counting the matches so far must not take the cores from the search that finds them.

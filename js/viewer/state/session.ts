@@ -2,9 +2,11 @@
 
 import type { Layout } from "../../log/index.js";
 import { Clock } from "../clock.js";
+import { titleOf } from "../format.js";
 import { Loader, SMALL_FILE_BYTES } from "../sources/loader.js";
 import { canReopen } from "../sources/source.js";
-import type { Chip, Filter, OpenOptions, Range, RowKey, ViewerSource, ViewState } from "../types.js";
+import type { Chip, Filter, OpenOptions, RowKey, ViewerSource, ViewState } from "../types.js";
+import { checkVersion, versionOf } from "../versions.js";
 import { Cursor } from "./cursor.js";
 import { Search } from "./search.js";
 
@@ -19,6 +21,8 @@ export class Session {
   readonly loader: Loader;
   readonly cursor: Cursor;
   readonly onChange: () => void;
+  /** Notes on how the sources were chosen. */
+  readonly remarks: string[] = [];
   /** Absent until there is a log. */
   search: Search | undefined;
   /** What `search` applies. Its query is the last one that could be used. */
@@ -26,19 +30,23 @@ export class Session {
   /** What the query box holds. */
   typed: string;
   queryFailure: unknown;
+  /** A filter that would download a large file, and waits for the user to agree. */
+  offered: Filter | undefined;
   columns: readonly string[];
   /** What "In context" left, to go back to. Its search is kept, since that of a remote file is a download. */
   left: { filter: Filter; search: Search; row: RowKey } | undefined;
   #typingTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(sources: readonly ViewerSource[], options: OpenOptions, onChange: () => void) {
-    const { query = "", range, chips = [], columns = [], layout = {}, row } = options.view ?? {};
+    const { version = 1, query = "", range, chips = [], file, pattern, context } = options.view ?? {};
+    const { columns = [], layout = {}, row } = options.view ?? {};
+    checkVersion(version, "view");
     this.sources = sources;
     this.options = options;
     this.onChange = onChange;
     this.layout = layout;
     this.clock = new Clock(layout.timeZone);
-    this.filter = { query: "", range, chips };
+    this.filter = { query: "", range, chips, file, pattern, context };
     this.typed = query;
     this.columns = columns;
     this.loader = new Loader(sources, options, {
@@ -53,12 +61,16 @@ export class Session {
   }
 
   get name(): string {
-    return this.options.name ?? this.loader.names.join(", ");
+    return this.options.name ?? titleOf(this.loader.names);
   }
 
   get view(): ViewState {
-    const { filter, columns, layout } = this;
-    return { ...filter, query: this.search ? filter.query : this.typed, columns, layout, row: this.cursor.key };
+    const { columns, layout } = this;
+    const { range, chips } = this.filter;
+    const query = this.search ? this.filter.query : this.typed;
+    const view = { query, range, chips, columns, layout, row: this.cursor.key };
+    const version = versionOf({ ...this.filter, layout });
+    return version === 1 ? view : { version, ...this.filter, ...view };
   }
 
   get canReopen(): boolean {
@@ -67,7 +79,11 @@ export class Session {
 
   /** A search downloads all of a remote file, so that of a large one waits for Enter. */
   get needsEnter(): boolean {
-    return (this.loader.remote?.size ?? 0) > SMALL_FILE_BYTES && this.typed.trim() !== "";
+    return this.#isLarge && this.typed.trim() !== "";
+  }
+
+  get #isLarge(): boolean {
+    return (this.loader.remote?.size ?? 0) > Math.min(SMALL_FILE_BYTES, this.options.maxBytes ?? Infinity);
   }
 
   /** No more rows are on their way to the list, but for a live log's new ones. */
@@ -94,21 +110,32 @@ export class Session {
   /** Narrows the query. `OR` binds loosest, so a query that has one goes in brackets. */
   addTerm(term: string): void {
     const query = this.typed.trim();
-    this.submit(`${/\sOR\s/.test(query) ? `(${query})` : query} ${term}`.trim());
+    this.type(`${/\sOR\s/.test(query) ? `(${query})` : query} ${term}`.trim());
+    if (!this.needsEnter) this.submit();
   }
 
-  setRange(range: Range | undefined): void {
-    this.#apply({ ...this.filter, range });
+  /** Changes a part of the filter other than its query. What would download a large file is only offered. */
+  refine(change: Partial<Filter>): void {
+    const filter = { ...this.filter, ...change };
+    this.offered = this.search?.downloadsFor(filter) ? filter : undefined;
+    if (!this.offered) this.#use(filter);
+    this.onChange();
   }
 
-  /** A line that is not JSON has no level of its own, so its chip goes with no other. */
+  answerOffer(isAgreed: boolean): void {
+    if (isAgreed && this.offered) this.#use(this.offered);
+    this.offered = undefined;
+    this.onChange();
+  }
+
+  /** "Not JSON" overlaps the chips of the levels, so it goes with no other. */
   toggleChip(chip: Chip): void {
-    const others = this.filter.chips.filter((other) => other !== chip);
-    const isTurnedOn = others.length === this.filter.chips.length;
-    const chips = isTurnedOn ? [...others.filter((other) => other !== "bad" && chip !== "bad"), chip] : others;
-    this.filter = { ...this.filter, chips };
-    if (this.search?.isIncomplete) this.#apply(this.filter);
-    else this.search?.choose(chips);
+    const { chips } = this.offered ?? this.filter;
+    const others = chips.filter((other) => other !== chip);
+    const isTurnedOn = others.length === chips.length;
+    this.refine({
+      chips: isTurnedOn ? [...others.filter((other) => other !== "bad" && chip !== "bad"), chip] : others,
+    });
   }
 
   toggleColumn(field: string): void {
@@ -133,7 +160,8 @@ export class Session {
     if (!this.left) return;
     const { filter, search, row } = this.left;
     this.search?.stop();
-    Object.assign(this, { filter, search, typed: filter.query, queryFailure: undefined, left: undefined });
+    Object.assign(this, { filter, search, typed: filter.query });
+    Object.assign(this, { queryFailure: undefined, left: undefined, offered: undefined });
     search.update();
     this.cursor.goToRow(row);
   }
@@ -143,18 +171,36 @@ export class Session {
     this.loader.close();
   }
 
+  #use(filter: Filter): void {
+    if (this.search?.isIncomplete) {
+      this.#apply(filter);
+    } else {
+      this.filter = filter;
+      this.search?.refine(filter);
+      this.#run();
+    }
+  }
+
+  /** Runs a search that is new or changed. */
+  async #run(): Promise<void> {
+    const { search } = this;
+    const shown = search?.shown;
+    this.cursor.notice = undefined;
+    await search?.update();
+    if (shown && shown === this.search?.shown && !search.isIncomplete) this.cursor.findSelection(shown);
+  }
+
   /** Searches with the typed query or, if that cannot be used, with the last one that could. */
   #apply(wanted: Filter): void {
-    const { log, remote } = this.loader;
+    const { log } = this.loader;
     if (!log) return;
     const start = (query: string): void => {
       const filter = { ...wanted, query };
-      const search = new Search(log, !!remote, filter, this.onChange);
+      const search = new Search(log, this.#isLarge, filter, this.onChange);
       this.search?.stop();
       this.left?.search.stop();
-      Object.assign(this, { filter, search, left: undefined });
-      this.cursor.notice = undefined;
-      search.update();
+      Object.assign(this, { filter, search, left: undefined, offered: undefined });
+      this.#run();
     };
     try {
       start(this.typed);

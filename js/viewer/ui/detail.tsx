@@ -3,8 +3,10 @@
 import { useMemo, useState } from "preact/hooks";
 import { type Row, termFor } from "../../log/index.js";
 import type { Operand } from "../../options/types.js";
-import { digits } from "../format.js";
+import { digits, showHidden } from "../format.js";
 import type { Session } from "../state/session.js";
+import { windowOf } from "../window.js";
+import { Text } from "./text.js";
 import { LongText, Tree } from "./tree.js";
 
 function Content({ row, session }: { row: Row; session: Session }) {
@@ -17,15 +19,17 @@ function Content({ row, session }: { row: Row; session: Session }) {
           <pre class="trace">
             <LongText text={row.message ?? row.raw} />
           </pre>
-          <p class="muted">{row.error.message}</p>
+          <p class="muted">
+            <Text text={row.error.message} />
+          </p>
         </>
       ) : (
-        <Tree value={row.value} field="" onFilter={onFilter} />
+        <Tree row={row} value={row.value} field="" onFilter={onFilter} />
       )}
       {row.wrapper && (
         <details open>
           <summary>Wrapper</summary>
-          <Tree value={row.wrapper} field="wrapper" onFilter={onFilter} />
+          <Tree row={row} value={row.wrapper} field="wrapper" onFilter={onFilter} />
         </details>
       )}
       <details>
@@ -41,9 +45,9 @@ function Content({ row, session }: { row: Row; session: Session }) {
 export function Detail({ row, session, onClose }: { row: Row; session: Session; onClose: () => void }) {
   const { names } = session.loader;
   const [copyLabel, setCopyLabel] = useState("Copy line");
-  const copy = async (): Promise<void> => {
+  const copy = async ({ target }: Event): Promise<void> => {
     try {
-      await navigator.clipboard.writeText(row.raw);
+      await windowOf(target as Element).navigator.clipboard.writeText(row.raw);
       setCopyLabel("Copied");
     } catch {
       setCopyLabel("The browser refused to copy");
@@ -56,7 +60,7 @@ export function Detail({ row, session, onClose }: { row: Row; session: Session; 
       <div class="bar">
         <strong class="title">
           {row.line === undefined ? `At byte ${digits(row.offset)}` : `Line ${digits(row.line)}`}
-          {names.length > 1 && ` of ${names[row.source ?? 0]}`}
+          {names.length > 1 && ` of ${showHidden(names[row.source ?? 0] ?? "")}`}
         </strong>
         {session.search?.isFiltered && (
           <button type="button" onClick={() => session.showInContext()}>

@@ -5,10 +5,10 @@
 import { useCallback, useState } from "preact/hooks";
 import { type LogView, termFor } from "../../log/index.js";
 import type { Operand } from "../../options/types.js";
-import { counted, digits, formatEstimate, isContainer, messageOf, preview } from "../format.js";
+import { counted, digits, formatEstimate, isContainer, messageOf, preview, showHidden } from "../format.js";
 import type { Session } from "../state/session.js";
 import { p50Of, p95Of, type Summary, summarise } from "../state/summary.js";
-import { Coloured } from "./coloured.js";
+import { Text } from "./text.js";
 import { useDerived, useFields } from "./use-view.js";
 
 interface FieldProps {
@@ -24,11 +24,11 @@ function Value({ session, field, value }: Omit<FieldProps, "fields"> & { value: 
     <button
       type="button"
       class="value mono"
-      title={text}
+      title={showHidden(text)}
       disabled={isContainer(value)}
       onClick={() => session.addTerm(termFor(field, value as Operand))}
     >
-      <Coloured text={text} />
+      <Text text={text} />
     </button>
   );
 }
@@ -71,7 +71,7 @@ function Groups({ session, field, summary }: Omit<FieldProps, "fields"> & { summ
     <table aria-label={`${field} by ${by}`}>
       <thead>
         <tr>
-          <th>{groupCount > groups.length ? `Top ${groups.length} of ${digits(groupCount)}` : by}</th>
+          <th>{groupCount > groups.length ? `Top ${groups.length} of ${digits(groupCount)}` : <Text text={by} />}</th>
           <th>p50</th>
           <th>p95</th>
         </tr>
@@ -108,7 +108,14 @@ function FieldSummary({ session, field, fields }: FieldProps) {
           </p>
           <select aria-label={`Split ${field} by`} value={by} onChange={(event) => setBy(event.currentTarget.value)}>
             <option value="">Split by…</option>
-            {fields.map((name) => name !== field && <option key={name}>{name}</option>)}
+            {fields.map(
+              (name) =>
+                name !== field && (
+                  <option key={name} value={name}>
+                    {showHidden(name)}
+                  </option>
+                ),
+            )}
           </select>
         </>
       )}
@@ -128,8 +135,14 @@ function Field({ session, field, fields }: FieldProps) {
   return (
     <li>
       <div class="field">
-        <button type="button" class="mono" title={field} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
-          {field}
+        <button
+          type="button"
+          class="mono"
+          title={showHidden(field)}
+          aria-expanded={isOpen}
+          onClick={() => setOpen(!isOpen)}
+        >
+          <Text text={field} />
         </button>
         <button
           type="button"

@@ -7,6 +7,8 @@ import { GROUPS } from "../state/search.js";
 import type { Session } from "../state/session.js";
 import type { Chip } from "../types.js";
 
+export const labelOf = (chip: Chip): string => (chip === "bad" ? "not JSON" : chip);
+
 export function QueryBox({ session, onLeave }: { session: Session; onLeave: () => void }) {
   return (
     <input
@@ -33,8 +35,10 @@ export function Chips({ session }: { session: Session }) {
   const { chips, range } = filter;
   const countOf = (chip: Chip): number => search?.countOf(chip) ?? 0;
   const hasLevels = GROUPS.some((chip) => chip !== "other" && countOf(chip) > 0);
-  const isOffered = (chip: Chip): boolean =>
-    chips.includes(chip) || (countOf(chip) > 0 && (chip !== "other" || hasLevels));
+  const isPresent = (chip: Chip): boolean => countOf(chip) > 0 && (chip !== "other" || hasLevels);
+  const isCounted = (chip: Chip): boolean => chips.includes(chip) || search?.countsEveryChip !== false;
+  // A chip whose rows have not been downloaded may have some, so it stays on offer.
+  const isOffered = (chip: Chip): boolean => chips.includes(chip) || isPresent(chip) || !isCounted(chip);
   const isCounting = !!search && (search.isCounting || !!session.loader.loading);
   return (
     <div class="chips" aria-busy={isCounting}>
@@ -44,7 +48,12 @@ export function Chips({ session }: { session: Session }) {
         </button>
       )}
       {range && (
-        <button type="button" aria-pressed="true" title="Show all times" onClick={() => session.setRange(undefined)}>
+        <button
+          type="button"
+          aria-pressed="true"
+          title="Show all times"
+          onClick={() => session.refine({ range: undefined })}
+        >
           {clock.formatShort(range.from)} to {clock.formatShort(range.to)} ✕
         </button>
       )}
@@ -56,7 +65,7 @@ export function Chips({ session }: { session: Session }) {
           aria-pressed={chips.includes(chip)}
           onClick={() => session.toggleChip(chip)}
         >
-          {chip === "bad" ? "not JSON" : chip} <span>{digits(countOf(chip))}</span>
+          {labelOf(chip)} {isCounted(chip) && <span>{digits(countOf(chip))}</span>}
         </button>
       ))}
       {isCounting && <span class="muted late">Counting…</span>}

@@ -2,11 +2,11 @@
 
 // The log's name, the controls of a live or a remote log, and the page's own buttons.
 
-import { counted } from "../format.js";
-import type { TailState } from "../sources/tail.js";
+import { counted, showHidden } from "../format.js";
 import type { Session } from "../state/session.js";
+import { Text } from "./text.js";
 
-const BADGES: Record<TailState, { text: string; tone: string }> = {
+const BADGES: Record<NonNullable<Session["loader"]["liveState"]>, { text: string; tone: string }> = {
   connecting: { text: "Connecting", tone: "warn" },
   live: { text: "Live", tone: "ok" },
   reconnecting: { text: "Reconnecting", tone: "warn" },
@@ -25,8 +25,8 @@ export function Header({ session }: { session: Session }) {
   };
   return (
     <div class="bar header">
-      <strong class="title" title={name}>
-        {name}
+      <strong class="title" title={showHidden(name)}>
+        <Text text={name} />
       </strong>
       {badge && <span class={`badge ${badge.tone}`}>{badge.text}</span>}
       {(liveState || loader.remote) && (

@@ -32,8 +32,8 @@ export function TimeHistogram({ histogram, chips, clock, onRange }: Props) {
 
   const onKeyDown = ({ key, target }: KeyboardEvent): void => {
     const bar = target as HTMLElement;
-    const next = key === "ArrowLeft" ? bar.previousElementSibling : key === "ArrowRight" && bar.nextElementSibling;
-    if (next instanceof HTMLElement) next.focus();
+    if (key === "ArrowLeft") (bar.previousElementSibling as HTMLElement | null)?.focus();
+    if (key === "ArrowRight") (bar.nextElementSibling as HTMLElement | null)?.focus();
   };
   const onPointerUp = ({ button }: PointerEvent): void => {
     if (button === 0 && drag && drag[0] !== drag[1]) choose(...drag);

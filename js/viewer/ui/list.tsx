@@ -18,7 +18,7 @@ function emptyText({ search, loader, isSettled }: Session): string | undefined {
   return search.isFiltered ? "No row matches." : "There are no rows.";
 }
 
-export function RowList({ session }: { session: Session }) {
+export function RowList({ session, connections }: { session: Session; connections: number }) {
   const { cursor, clock } = session;
   const element = useRef<HTMLDivElement>(null);
   const [, setDraws] = useState(0);
@@ -28,7 +28,7 @@ export function RowList({ session }: { session: Session }) {
   const { first, rows } = rowWindow.visible;
   columns.fit(snapshot.rows, session.columns, session.loader.names);
 
-  useLayoutEffect(() => rowWindow.attach(element.current as HTMLElement), [rowWindow]);
+  useLayoutEffect(() => rowWindow.attach(element.current as HTMLElement), [rowWindow, connections]);
   useLayoutEffect(() => {
     cursor.top = rows[0] ?? cursor.top;
     rowWindow.refresh();

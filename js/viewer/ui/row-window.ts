@@ -8,7 +8,9 @@ import type { LogView, Row } from "../../log/index.js";
 import { indexIn, isSameRow } from "../rows.js";
 import { coalesce, isAbort } from "../state/coalesce.js";
 import type { Jump } from "../state/cursor.js";
+import { readRows } from "../state/large-rows.js";
 import type { Session } from "../state/session.js";
+import { windowOf } from "../window.js";
 import { ROW_HEIGHT, Scroller } from "./scroller.js";
 
 const SPARE_ROWS = 20;
@@ -50,7 +52,10 @@ export class RowWindow {
   /** Returns the function that detaches it. */
   attach(element: HTMLElement): () => void {
     this.#element = element;
-    const observer = new ResizeObserver(() => {
+    this.#isStale = true;
+    // A browser forgets how far an element was scrolled when it is moved in the page.
+    this.scroller.moveTo(this.scroller.place);
+    const observer = new (windowOf(element).ResizeObserver)(() => {
       this.#fitHeight(element);
       this.#redraw();
     });
@@ -58,6 +63,7 @@ export class RowWindow {
     return () => {
       observer.disconnect();
       this.#watched?.stop();
+      this.#watched = undefined;
     };
   }
 
@@ -133,7 +139,7 @@ export class RowWindow {
     const [first, end] = this.#rangeAt(jumpPlace ?? scroller.place + shift, count);
     const start = Math.max(0, first - SPARE_ROWS);
     const wasFollowing = cursor.isFollowing;
-    const rows = await view.rows(start, end + SPARE_ROWS);
+    const rows = await readRows(view, start, end + SPARE_ROWS);
 
     this.#fitHeight(element);
     // The user may have scrolled meanwhile, and so have stopped following.
@@ -159,7 +165,8 @@ export class RowWindow {
     if (jump === "end") return Infinity;
     const index = indexIn(view, jump.row);
     const { scroller } = this;
-    return jump.isCentred ? scroller.placeThatCentres(index) : scroller.placeThatShows(index, scroller.place + shift);
+    if (jump.alignment === "nearest") return scroller.placeThatShows(index, scroller.place + shift);
+    return jump.alignment === "top" ? index * ROW_HEIGHT : scroller.placeThatCentres(index);
   }
 
   /** Loads more of a remote file, on the side that the user has come near. */

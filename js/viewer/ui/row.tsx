@@ -5,9 +5,11 @@
 import { useMemo } from "preact/hooks";
 import type { Row } from "../../log/index.js";
 import type { Clock } from "../clock.js";
-import { clip, preview } from "../format.js";
+import { clip, pairsOf, preview } from "../format.js";
 import { valueIn } from "../rows.js";
-import { Coloured } from "./coloured.js";
+import type { Cell } from "../types.js";
+import { CellValue } from "./cell.js";
+import { Text } from "./text.js";
 
 /** A column grows to its longest value up to this many characters. */
 const MAX_COLUMN_CHARACTERS = 28;
@@ -71,11 +73,19 @@ export function Heading(props: { columns: Columns; zone: string; onRemove: (fiel
           aria-label={`Remove the column ${field}`}
           onClick={() => onRemove(field)}
         >
-          {field} ✕
+          <Text text={field} /> ✕
         </button>
       ))}
       <span class="message">Message</span>
     </div>
+  );
+}
+
+function Value({ text, ...cell }: Cell & { text: string }) {
+  return (
+    <CellValue {...cell} isInList>
+      <Text text={text} />
+    </CellValue>
   );
 }
 
@@ -84,13 +94,20 @@ function Message({ row, fields }: { row: Row; fields: readonly string[] }) {
   return useMemo(() => {
     const shown = [...Object.values(row.fields ?? {}), ...fields];
     const message = row.message ?? (row.error && row.raw);
-    const rest = row.error ? "" : preview(row.value, (field) => shown.includes(field));
+    const pairs = row.error ? [] : pairsOf(row.value, (field) => shown.includes(field));
     return (
       <span class="message">
-        {message && <Coloured text={clip(message)} />}
-        {message && rest && " "}
+        {message && <Value row={row} field={row.fields?.message ?? "message"} value={message} text={clip(message)} />}
+        {message && pairs.length > 0 && " "}
         <span class={message ? "rest" : undefined}>
-          <Coloured text={rest} />
+          {pairs.map(({ field, value, text }, at) => (
+            <>
+              {at > 0 && "  "}
+              {field && <Text text={clip(field)} />}
+              {field && "="}
+              <Value row={row} field={field} value={value} text={text} />
+            </>
+          ))}
         </span>
       </span>
     );
@@ -112,11 +129,13 @@ export function Cells({ row, columns, clock }: { row: Row; columns: Columns; clo
       )}
       {columns.hasLevel && <span class={`level level-${level ?? "other"}`}>{level}</span>}
       {columns.sources.length > 1 && (
-        <span class={`source source-${source % SOURCE_COLOURS}`}>{columns.sources[source]}</span>
+        <span class={`source source-${source % SOURCE_COLOURS}`}>
+          <Text text={columns.sources[source] ?? ""} />
+        </span>
       )}
       {columns.fields.map((field) => (
         <span key={field} class="cell" style={{ width: columns.widthOf(field) }}>
-          <Coloured text={cellText(row, field)} />
+          <Value row={row} field={field} value={valueIn(row, field)} text={cellText(row, field)} />
         </span>
       ))}
       <Message row={row} fields={columns.fields} />

@@ -57,6 +57,14 @@ export function StatusBar({ session, onLeave }: { session: Session; onLeave: () 
           </button>
         </span>
       )}
+      {cursor.isMoving && search?.searched === undefined && (
+        <span class="searching late">
+          <progress aria-label="Going there" />
+          <button type="button" aria-label="Stop going there" onClick={() => cursor.stop()}>
+            Stop
+          </button>
+        </span>
+      )}
       <output class="outcome" aria-label="Outcome">
         {cursor.notice}
       </output>

@@ -3,10 +3,12 @@
 // A value as a folding tree. What is folded is not drawn, and long text and long lists are drawn a page at a time.
 
 import { useMemo, useState } from "preact/hooks";
+import type { Row } from "../../log/index.js";
 import type { Operand } from "../../options/types.js";
 import { hasAnsi } from "../ansi.js";
 import { clip, counted, formatScalar, isContainer } from "../format.js";
-import { Coloured } from "./coloured.js";
+import { CellValue } from "./cell.js";
+import { Text } from "./text.js";
 
 const PAGE_CHARACTERS = 20_000;
 const PAGE_MEMBERS = 100;
@@ -20,7 +22,7 @@ export function LongText({ text, isRaw }: { text: string; isRaw?: boolean }) {
   const [length, setLength] = useState(PAGE_CHARACTERS);
   return (
     <>
-      {isRaw ? clip(text, length) : <Coloured text={clip(text, length)} />}
+      <Text text={clip(text, length)} isRaw={isRaw} />
       {text.length > length && (
         <button type="button" class="more" onClick={() => setLength(length + PAGE_CHARACTERS)}>
           Show more of {counted(text.length, "character")}
@@ -31,6 +33,7 @@ export function LongText({ text, isRaw }: { text: string; isRaw?: boolean }) {
 }
 
 interface NodeProps {
+  row: Row;
   value: unknown;
   /** The dotted name that a query reaches it by. An array's items have none. */
   field: string | undefined;
@@ -38,23 +41,27 @@ interface NodeProps {
   onFilter: (field: string, value: Operand) => void;
 }
 
-function Leaf({ name, value, field, onFilter }: NodeProps & { name?: string }) {
+function Leaf({ row, name, value, field, onFilter }: NodeProps & { name?: string }) {
   const isText = typeof value === "string";
   const kind = isText ? "string" : typeof value === "number" || typeof value === "bigint" ? "number" : "literal";
   const isBlock = isText && (value.trimEnd().includes("\n") || hasAnsi(value));
   const text = isText && !isBlock ? JSON.stringify(value) : formatScalar(value);
+  const plain = <LongText text={text} />;
+  const content = field ? (
+    <CellValue row={row} field={field} value={value}>
+      {plain}
+    </CellValue>
+  ) : (
+    plain
+  );
   return (
     <div class="leaf">
-      {name !== undefined && <span class="json-key">{clip(name)}: </span>}
-      {isBlock ? (
-        <pre class="trace">
-          <LongText text={text} />
-        </pre>
-      ) : (
-        <span class={`json-${kind}`}>
-          <LongText text={text} />
+      {name !== undefined && (
+        <span class="json-key">
+          <Text text={clip(name)} />:{" "}
         </span>
       )}
+      {isBlock ? <pre class="trace">{content}</pre> : <span class={`json-${kind}`}>{content}</span>}
       {field && !isBlock && text.length < MAX_FILTER_CHARACTERS && (
         <button
           type="button"
@@ -69,7 +76,7 @@ function Leaf({ name, value, field, onFilter }: NodeProps & { name?: string }) {
   );
 }
 
-function Members({ value, field, depth, onFilter }: NodeProps) {
+function Members({ row, value, field, depth, onFilter }: NodeProps) {
   const [length, setLength] = useState(PAGE_MEMBERS);
   const container = value as Record<string, unknown>;
   const isArray = Array.isArray(value);
@@ -83,7 +90,7 @@ function Members({ value, field, depth, onFilter }: NodeProps) {
         const Node = isContainer(container[key]) ? Branch : Leaf;
         return (
           <li key={key}>
-            <Node name={key} value={container[key]} field={inner} depth={depth + 1} onFilter={onFilter} />
+            <Node row={row} name={key} value={container[key]} field={inner} depth={depth + 1} onFilter={onFilter} />
           </li>
         );
       })}
@@ -108,7 +115,9 @@ function Branch({ name, ...node }: NodeProps & { name: string }) {
       onToggle={({ target, currentTarget }) => target === currentTarget && setOpen(currentTarget.open)}
     >
       <summary>
-        <span class="json-key">{clip(name)}</span>{" "}
+        <span class="json-key">
+          <Text text={clip(name)} />
+        </span>{" "}
         <span class="muted">{Array.isArray(value) ? `[${size}]` : `{${size}}`}</span>
       </summary>
       {isOpen && <Members {...node} />}
@@ -116,11 +125,11 @@ function Branch({ name, ...node }: NodeProps & { name: string }) {
   );
 }
 
-export function Tree({ value, field, onFilter }: Omit<NodeProps, "depth">) {
-  const Node = isContainer(value) ? Members : Leaf;
+export function Tree(props: Omit<NodeProps, "depth">) {
+  const Node = isContainer(props.value) ? Members : Leaf;
   return (
     <div class="tree mono">
-      <Node value={value} field={field} depth={0} onFilter={onFilter} />
+      <Node {...props} depth={0} />
     </div>
   );
 }

@@ -5,6 +5,7 @@ import { sleep } from "../../fetch/backoff.js";
 import type { LogView } from "../../log/index.js";
 import { collectFields } from "../rows.js";
 import { coalesce, isAbort } from "../state/coalesce.js";
+import { readRows } from "../state/large-rows.js";
 
 /** A live log changes all the time, and a search finds more all the time. */
 const REST_MILLISECONDS = 500;
@@ -62,7 +63,7 @@ export function useFields(view: LogView | undefined): readonly string[] {
     return async (shown: LogView): Promise<string[]> => {
       for (let at = 0; at < SAMPLES; at++) {
         const start = Math.floor((Math.max(0, shown.count - SAMPLE_ROWS) * at) / (SAMPLES - 1));
-        collectFields(await shown.rows(start, start + SAMPLE_ROWS), fields);
+        collectFields(await readRows(shown, start, start + SAMPLE_ROWS), fields);
       }
       return [...fields].sort((one, other) => one.localeCompare(other));
     };

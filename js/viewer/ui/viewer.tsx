@@ -22,6 +22,8 @@ const SHORTCUTS: Record<string, string> = { "/": ".query", g: ".go-to" };
 
 interface Props {
   session: Session;
+  /** How often the element has been put into a page. */
+  connections: number;
   /** Opens the same sources again. */
   onReopen: (layout: Layout) => void;
 }
@@ -34,13 +36,13 @@ function Chart({ session }: { session: Session }) {
   const chart = useMemo(() => {
     // The bars of a remote file's window are all loaded, and a range would search the whole file for them.
     const onRange = (range: Range): void =>
-      loader.isPartial && !session.search?.isFiltered ? cursor.goToTime(range.from) : session.setRange(range);
+      loader.isPartial && !session.search?.isFiltered ? cursor.goToTime(range.from) : session.refine({ range });
     return <TimeHistogram histogram={histogram} chips={filter.chips} clock={clock} onRange={onRange} />;
   }, [histogram, filter.chips, session, clock, loader, cursor]);
   return hasTimes.current ? chart : null;
 }
 
-export function Viewer({ session, onReopen }: Props) {
+export function Viewer({ session, connections, onReopen }: Props) {
   const { cursor } = session;
   const root = useRef<HTMLDivElement>(null);
   const lastFocused = useRef<Element | null>(null);
@@ -54,7 +56,8 @@ export function Viewer({ session, onReopen }: Props) {
     const observer = new MutationObserver(() => {
       if (lastFocused.current?.isConnected !== false) return;
       lastFocused.current = null;
-      if (document.activeElement === document.body) focusRows();
+      const page = root.current?.ownerDocument;
+      if (page?.activeElement === page?.body) focusRows();
     });
     observer.observe(root.current as Node, { childList: true, subtree: true });
     return () => observer.disconnect();
@@ -117,7 +120,7 @@ export function Viewer({ session, onReopen }: Props) {
       </div>
       <div class="split">
         {hasFieldList && <FieldList session={session} />}
-        <RowList session={session} />
+        <RowList session={session} connections={connections} />
         {cursor.selected && (
           <Detail key={keyOf(cursor.selected)} row={cursor.selected} session={session} onClose={closeDetail} />
         )}

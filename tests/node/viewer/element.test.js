@@ -37,25 +37,27 @@ test.each([
   [
     "\x1b[1;31ma\x1b[22mb\x1b[mc",
     [
-      ["a", "var(--danger)", true],
-      ["b", "var(--danger)", false],
+      ["a", "rgb(187, 0, 0)", true],
+      ["b", "rgb(187, 0, 0)", false],
       ["c", undefined, false],
     ],
   ],
   [
     "\x1b[92ma\x1b[39mb",
     [
-      ["a", "var(--ok)", false],
+      ["a", "rgb(0, 255, 0)", false],
       ["b", undefined, false],
     ],
   ],
   [
     "\x1b[38;5;208ma\x1b[38;2;1;2;3mb",
     [
-      ["a", "rgb(255,102,0)", false],
-      ["b", "rgb(1,2,3)", false],
+      ["a", "rgb(255, 135, 0)", false],
+      ["b", "rgb(1, 2, 3)", false],
     ],
   ],
+  ["\x1b[31m\x1b[2Ka", [["a", "rgb(187, 0, 0)", false]]],
+  ["\x1b[4:3ma\nb", [["a\nb", undefined, false]]],
   ["\x1b[48;2;1;31;0ma", [["a", undefined, false]]],
   ["\x1b[2K\x1b[?25l\x1b(B\x1b]8;;http://a.test\x1b\\a\x1b]8;;\x07\x1b[3", [["a", undefined, false]]],
 ])("the terminal text %j has its spans", (text, spans) => {
