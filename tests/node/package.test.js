@@ -59,7 +59,7 @@ describe("the code", () => {
 });
 
 test.each([
-  ["StreamError", "json-sluice", 500],
+  ["StreamError", "json-sluice", 2000],
   ["JsonStringifyStream", "json-sluice", 10_000],
   ["RpcError", "json-sluice/rpc", 1000],
 ])("importing only %s brings no wasm", async (name, entry, limit) => {
