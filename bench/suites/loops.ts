@@ -26,7 +26,7 @@ export async function splitLoop(stream: ReadableStream<Bytes>, consume: Consume)
 }
 
 /** Decodes each chunk's whole lines in one non-streaming call, which is the decoder's fastest path. */
-async function readWholeLines(stream: ReadableStream<Bytes>, use: (lines: string) => void): Promise<void> {
+export async function readWholeLines(stream: ReadableStream<Bytes>, use: (lines: string) => void): Promise<void> {
   const decoder = new TextDecoder();
   let buffer = new Uint8Array(0);
   let held = 0;
