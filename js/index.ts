@@ -1,3 +1,5 @@
+export { parseColumns } from "./columns/parse-columns.js";
+export type { ColumnOptions, Columns, ColumnsOptions, Table } from "./columns/types.js";
 export { init } from "./engine/index.js";
 export { StreamError, type StreamErrorCode, type StreamErrorData, type StreamErrorDetails } from "./errors.js";
 export { fetchStream } from "./fetch/fetch-stream.js";

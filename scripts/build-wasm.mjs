@@ -33,7 +33,9 @@ function buildWasm(name, feature) {
 buildOnce("wasm", () => {
   writeFileSync(join(generated, "shared.ts"), sharedSource(rustSources()));
   writeFileSync(join(generated, "builders.ts"), buildersSource);
-  // `parse` carries the small core. The full one adds what logs need, and is also the package's core.wasm.
+  // `parse` carries the small core, and `parseColumns` the next. The full one adds what logs need, and is also the
+  // package's core.wasm.
   buildWasm("small", "bindings");
+  buildWasm("columns", "column-bindings");
   copyFileSync(buildWasm("full", "log-bindings"), join(generated, "exports.d.ts"));
 });

@@ -17,6 +17,9 @@ pub mod arena;
 #[cfg(all(feature = "bindings", target_arch = "wasm32"))]
 #[doc(hidden)]
 pub mod bindings;
+#[cfg(feature = "column-bindings")]
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
+mod columns;
 #[cfg(feature = "decoder")]
 pub mod decoder;
 pub mod fault;

@@ -21,10 +21,13 @@ pub struct Workspace {
     pub tape: Tape,
     pub shapes: Shapes,
     frames: Stack<Frame>,
-    outline: Outline,
+    pub(crate) outline: Outline,
     measurer: Outline,
     picked: Arena<u8>,
     pub(crate) scratch: Arena<u16>,
+    /// For the length of a call: the stream's columns, which take its records in place of the tape.
+    #[cfg(feature = "column-bindings")]
+    pub(crate) columns: Option<alloc::boxed::Box<crate::columns::Columns>>,
 }
 
 impl Workspace {
@@ -110,6 +113,10 @@ impl Emitter<'_> {
     }
 
     pub fn report(&mut self, report: &Report) {
+        #[cfg(feature = "column-bindings")]
+        if let Some(columns) = &mut self.work.columns {
+            columns.flush(&mut self.work.tape);
+        }
         self.work.tape.report(report);
     }
 
@@ -132,6 +139,13 @@ impl Emitter<'_> {
     /// Writes a record, or a match, as the query's filter and fields leave it.
     #[inline(never)]
     pub(crate) fn emit_value(&mut self, query: &Query, record: &Record) -> Result<usize, Fault> {
+        #[cfg(feature = "column-bindings")]
+        if let Some(mut columns) = self.work.columns.take() {
+            let end = columns.read(record, self.options, self.work);
+            self.work.columns = Some(columns);
+            return end;
+        }
+
         let Record { bytes, start, rules, .. } = *record;
         let mut source = *record;
         let mut end = None;
@@ -173,7 +187,7 @@ impl Emitter<'_> {
 
 /// The index after a record whose value ends at `value_end`.
 #[inline(always)]
-fn check_ending(record: &Record, value_end: usize, options: &Options) -> Result<usize, Fault> {
+pub(crate) fn check_ending(record: &Record, value_end: usize, options: &Options) -> Result<usize, Fault> {
     let Record { bytes, start, rules, ending, .. } = *record;
     let mut end = value_end;
     let is_sound = match ending {

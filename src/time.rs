@@ -6,7 +6,7 @@ use crate::json::simd::whole;
 pub(crate) const DAY: i64 = 86_400_000;
 
 /// Milliseconds since 1970 of a month, a date, or a date and a clock. Without a zone it is read as UTC.
-#[allow(dead_code)]
+#[cfg_attr(not(feature = "column-bindings"), allow(dead_code))]
 pub(crate) fn read_iso(bytes: &[u8]) -> Option<i64> {
     let mut text = Text { bytes, at: 0 };
     if bytes.len() == "2026-03".len() {

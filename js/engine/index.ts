@@ -8,11 +8,15 @@ export {
   DEFAULT_MAX_RECORD_BYTES,
   INPUT_BYTES,
   MAX_BIG_INT_DIGITS,
+  MAX_CATEGORY_UNITS,
+  MAX_CATEGORY_VALUES,
   MAX_PATHS,
   MAX_RECORD_BYTES,
+  Misfit,
   PROTOCOL,
   Reason,
 } from "../generated/shared.js";
+export * from "./columns-data.js";
 export { type Engine, init } from "./engine.js";
 export { PartialReader, type ValueBuilder } from "./partial.js";
 export type * from "./plan.js";

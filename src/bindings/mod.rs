@@ -27,6 +27,9 @@ const PROTOCOL: usize = 3;
 
 enum Stream {
     Records(Box<Parser>),
+    /// The columns are lent to the workspace for each call.
+    #[cfg(feature = "column-bindings")]
+    Columns(Box<Parser>, Option<Box<crate::columns::Columns>>),
     Partial(Box<PartialParser>),
     /// A free handle, and the next one.
     Free(usize),
@@ -146,8 +149,7 @@ pub fn open(is_partial: bool) -> usize {
             let (options, extra) = setup::read_grammar(setup);
             Stream::Partial(Box::new(PartialParser::with_extra(options, extra)))
         } else {
-            let (options, extra) = setup::read_records(setup);
-            Stream::Records(Box::new(Parser::with_extra(options, extra)))
+            setup::read_stream(setup)
         };
         let handle = state.free;
         if handle == state.streams.len() {
@@ -161,6 +163,16 @@ pub fn open(is_partial: bool) -> usize {
     })
 }
 
+/// Returns the code of the format.
+fn run_parser(parser: &mut Parser, bytes: &[u8], work: &mut Workspace) -> usize {
+    if bytes.is_empty() {
+        parser.end(work);
+    } else {
+        parser.push(bytes, work);
+    }
+    parser.format() as usize
+}
+
 /// Reads `length` bytes of input or, if there are none, ends the stream.
 #[wasm_bindgen]
 pub fn run(handle: usize, length: usize) {
@@ -169,13 +181,15 @@ pub fn run(handle: usize, length: usize) {
         let mut format = 0;
         work.reset();
         match &mut state.streams[handle] {
-            Stream::Records(parser) => {
-                if length > 0 {
-                    parser.push(bytes, work)
-                } else {
-                    parser.end(work)
+            Stream::Records(parser) => format = run_parser(parser, bytes, work),
+            #[cfg(feature = "column-bindings")]
+            Stream::Columns(parser, columns) => {
+                work.columns = columns.take();
+                format = run_parser(parser, bytes, work);
+                *columns = work.columns.take();
+                if let Some(columns) = columns {
+                    columns.flush(&mut work.tape);
                 }
-                format = parser.format() as usize;
             }
             Stream::Partial(parser) if length > 0 => parser.push(bytes, &mut work.tape),
             Stream::Partial(parser) => parser.end(&mut work.tape),

@@ -6,6 +6,10 @@
 //! A setup that is too short or too long is a bug in the host, and traps. Reading on would give other options than
 //! those asked for, and results that look right.
 
+use super::Stream;
+use crate::Parser;
+#[cfg(feature = "column-bindings")]
+use crate::columns::{ColumnKind, Columns};
 use crate::options::{BigInts, ExtraOptions, Format, MAX_RECORD_BYTES, Options};
 use crate::query::Query;
 use crate::query::filter::{Filter, Operand, Test};
@@ -159,6 +163,15 @@ impl Reader<'_> {
         options.query.named_paths = self.list(Self::query);
         (options, extra)
     }
+
+    #[cfg(feature = "column-bindings")]
+    fn columns(&mut self, query: &Query) -> Columns {
+        use ColumnKind::{Boolean, Category, Float32, Float64, Int32, Int64, String, Time};
+        let fields = self.list(|reader| {
+            (reader.units(), reader.kind(&[Float64, Float32, Int32, Int64, Time, Boolean, String, Category]))
+        });
+        Columns::new(fields, query, self.double().to_bits())
+    }
 }
 
 /// The setup of a partial value, or of a log's row.
@@ -169,10 +182,16 @@ pub fn read_grammar(setup: &[f64]) -> (Options, ExtraOptions) {
     read
 }
 
-/// The setup of a stream of records.
-pub fn read_records(setup: &[f64]) -> (Options, ExtraOptions) {
+/// The stream that a setup of records describes. Its columns, if it has any, come last.
+pub(super) fn read_stream(setup: &[f64]) -> Stream {
     let reader = &mut Reader(setup.iter());
-    let read = reader.records();
+    let (options, extra) = reader.records();
+    #[cfg(feature = "column-bindings")]
+    if !reader.0.as_slice().is_empty() {
+        let columns = Box::new(reader.columns(&options.query));
+        reader.finish();
+        return Stream::Columns(Box::new(Parser::with_extra(options, extra)), Some(columns));
+    }
     reader.finish();
-    read
+    Stream::Records(Box::new(Parser::with_extra(options, extra)))
 }

@@ -5,3 +5,4 @@ import type { CoreCode } from "../wasm/load.js";
 
 export const fullCore = (): CoreCode => ({ instantiate });
 export const smallCore = fullCore;
+export const columnCore = fullCore;

@@ -19,3 +19,4 @@ export function fullCore(): CoreCode {
 }
 
 export const smallCore = fullCore;
+export const columnCore = fullCore;

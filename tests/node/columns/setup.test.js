@@ -1,7 +1,7 @@
 // A setup of the wrong length is a bug in the host. The core must refuse it, and not go on with other options.
 
 import { describe, expect, test } from "vitest";
-import { smallCore } from "../../../js/engine/code/embedded.ts";
+import { smallCore } from "../../../js/engine/code/embedded-small.ts";
 import { prepare, writeGrammar, writeRecordsPlan } from "../../../js/engine/setup.ts";
 import { load } from "../../../js/engine/wasm/load.ts";
 
