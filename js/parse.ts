@@ -7,6 +7,9 @@ import { RecordDecoder } from "./records/decoder.js";
 import { Pump, type ValueIterator } from "./stream/pump.js";
 import { openSource } from "./stream/source.js";
 
+// It shares the function's name, so that a user's own declarations can name the type of `{ parse }`.
+export interface parse extends ReaderFunction<SourceForm> {}
+
 /**
  * The values in a source. It sees a Response's status and headers, and leaving the loop cancels the source.
  *
@@ -18,4 +21,4 @@ export const parse = function parse(source: Source, options: ParseOptions = {}):
   const decoder = new RecordDecoder(standardEngine, options);
   warmUp(standardEngine);
   return new Pump(decoder, (receiver) => openSource(source, receiver), options);
-} as ReaderFunction<SourceForm>;
+} as parse;

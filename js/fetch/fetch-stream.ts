@@ -11,6 +11,9 @@ interface FetchForm extends IteratorForm {
   omitted: never;
 }
 
+// It shares the function's name, as the type of `parse` does.
+export interface fetchStream extends ReaderFunction<FetchForm> {}
+
 /**
  * `parse(fetch(url))`, plus reconnection if asked for. The request is sent when the first value is asked for.
  *
@@ -19,4 +22,4 @@ interface FetchForm extends IteratorForm {
  */
 export const fetchStream = function fetchStream(url: StreamUrl, options: FetchOptions = {}): ValueIterator<unknown> {
   return fetchWith(standardEngine, url, options);
-} as ReaderFunction<FetchForm>;
+} as fetchStream;

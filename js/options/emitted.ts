@@ -97,9 +97,9 @@ type IsItem<T> = T extends unknown
 
 /**
  * Takes the type `Paths` itself, which is in every `ParseOptions` that a caller passes along, but no object that names an
- * entry. TypeScript refuses an object that has members and shares none with a type of optional ones, and shows this key.
+ * entry. TypeScript refuses an object that has members and shares none with a type of optional ones. Its error shows this name.
  */
-type NoEntries = { "With paths, give a type for each name, as in <{ row: Row }>"?: unknown };
+type GiveATypeForEachNameInPaths = { "as in parse<{ row: Row }>"?: unknown };
 
 /** With `paths`, a `T` that stands for what is emitted must describe `{ name, path, value }`. */
-export type Typed<T> = { paths?: NoEntries | (false extends IsItem<T> ? never : Paths) | undefined };
+export type Typed<T> = { paths?: GiveATypeForEachNameInPaths | (false extends IsItem<T> ? never : Paths) | undefined };

@@ -17,6 +17,8 @@ const MAX_STEPS_PER_CHECK = 32;
 export class Pacer {
   /** Half of the time passes before the task is posted, and half after. */
   readonly #halfPeriod: number;
+  /** The milliseconds to count when the clock has not moved. */
+  readonly #unseenInterval = isWorkerd() ? CHECK_INTERVAL / 2 : 0;
   #stepsLeft = 1;
   #stepsPerCheck = 1;
   #checkedAt = performance.now();
@@ -42,7 +44,7 @@ export class Pacer {
 
   #check(): Promise<void> | undefined {
     const now = performance.now();
-    const interval = now - this.#checkedAt || (isWorkerd() ? CHECK_INTERVAL / 2 : 0);
+    const interval = now - this.#checkedAt || this.#unseenInterval;
     const fitting = Math.floor((this.#stepsPerCheck * CHECK_INTERVAL) / interval);
     this.#stepsPerCheck = Math.max(1, Math.min(fitting, 2 * this.#stepsPerCheck, MAX_STEPS_PER_CHECK));
     this.#stepsLeft = this.#stepsPerCheck;

@@ -89,15 +89,18 @@ export class Pump<In, Out> implements ValueIterator<Out>, Receiver<In> {
     return this;
   }
 
-  /** The next value, if it needs neither input nor a pause. */
+  /** The next value, if it needs neither input nor a pause. An end or a failure is left for `next`. */
   nextAtHand(): IteratorYieldResult<Out> | undefined {
-    if (this.#taken >= this.#values.length || this.#waiters.length > 0 || this.#mustPause()) return undefined;
+    if (this.#waiters.length > 0 || this.#mustPause()) return undefined;
+    if (this.#taken === this.#values.length && !this.#isOver) this.#refill();
+    if (this.#taken >= this.#values.length) return undefined;
     return { value: this.#values[this.#taken++] as Out, done: false };
   }
 
   next(): Promise<IteratorResult<Out, undefined>> {
-    const result = this.nextAtHand();
-    if (result) return Promise.resolve(result);
+    if (this.#taken < this.#values.length && this.#waiters.length === 0 && !this.#mustPause()) {
+      return Promise.resolve({ value: this.#values[this.#taken++] as Out, done: false });
+    }
     return new Promise((resolve, reject) => {
       if (this.#waiters.push({ resolve, reject }) === 1) this.#serve();
     });

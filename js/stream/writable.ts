@@ -61,7 +61,8 @@ export class WritableSource implements OpenSource {
    * cost about as much as parsing it.
    */
   #copyToBuffer(bytes: Uint8Array): Uint8Array {
-    if (this.#buffer.length < bytes.length) this.#buffer = new Uint8Array(bytes.length);
+    // The chunks of a fetch grow by degrees, so there is room to spare.
+    if (this.#buffer.length < bytes.length) this.#buffer = new Uint8Array(Math.min(2 * bytes.length, PIECE_BYTES));
     this.#buffer.set(bytes);
     return this.#buffer.subarray(0, bytes.length);
   }

@@ -59,6 +59,13 @@ describe.each(Object.keys(READERS))("%s", (name) => {
     expect(await longestStretch(read({ yieldEvery: Infinity }))).toBe(500);
   });
 
+  test("pauses without messages on Bun, where they let no timer run", async () => {
+    vi.stubGlobal("Bun", {});
+    vi.stubGlobal("MessageChannel", vi.fn());
+    expect(await longestStretch(read())).toBeLessThan(30);
+    expect(MessageChannel).not.toHaveBeenCalled();
+  });
+
   test("still pauses where a MessageChannel throws", async () => {
     vi.stubGlobal("MessageChannel", function refuse() {
       throw new Error("It is not supported.");
