@@ -142,7 +142,12 @@ export class JsonBody implements Body {
     if (event && (raw.startsWith(":") || KEEP_ALIVE.test(event) || KEEP_ALIVE.test(raw))) return;
     if (event === "error") throw providerError(raw);
     if (event && this.#folder.endsWith(raw, event)) return;
-    const error = faultError(fault, { takes: Object.keys(chatRules()), options, format });
+    const error = faultError(fault, {
+      takes: Object.keys(chatRules()),
+      options,
+      format,
+      isAddress: this.label.isAddress,
+    });
     if (isFatal || !options.onError) throw error;
     options.onError(error);
   }

@@ -87,7 +87,9 @@ export class EventFolder {
   #adviceOnEnding(): string {
     if (this.eventCount === 0) return "It held no event: check the URL, and the server's log";
     const retry = "Try again, and check the server and any proxy's timeout";
-    if (this.#valueReader) return `${retry}. Your provider must call chat.finish() or chat.endsWithBody()`;
+    if (this.#valueReader && this.transcript.isEmpty)
+      return "The provider wrote nothing: check that it fits the events";
+    if (this.#valueReader) return `${retry}. A provider of your own must call chat.finish() or chat.endsWithBody()`;
     return this.#choice > 0 && this.transcript.isEmpty
       ? `Check that the request asks for choice ${this.#choice}`
       : retry;

@@ -1,5 +1,7 @@
 export { StreamError, type StreamErrorCode } from "../errors.js";
 export type { DeepPartial } from "../partial/parser.js";
+export { bedrock } from "./formats/bedrock.js";
+export { langGraph } from "./formats/lang-graph.js";
 export { toMessages } from "./messages/to-messages.js";
 export type { MessageProvider, Messages, ToolDecision, ToolResult } from "./messages/types.js";
 export type { ChatOptions, ChatReducerOptions } from "./options.js";

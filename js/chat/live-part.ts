@@ -1,6 +1,6 @@
 import type { Merge } from "./draft.js";
 import type { PartList } from "./part-list.js";
-import { trails } from "./trail.js";
+import { type Trail, trails } from "./trail.js";
 import type { Part, TextPart } from "./types.js";
 import { asList, asText, isEmpty, type WireObject } from "./wire.js";
 
@@ -24,12 +24,12 @@ export class LivePart<P extends Part | TextPart = Part | TextPart> {
   protected readonly list: PartList;
   /** The text, or the arguments' text, as it came. */
   protected pieces: string[] = [];
-  readonly #key: object;
+  protected readonly key: Trail["key"];
 
   constructor(list: PartList, part: P) {
     this.list = list;
     // A part of the state that an answer goes on from has a key already.
-    this.#key = trails.get(part as Part)?.key ?? {};
+    this.key = trails.get(part as Part)?.key ?? {};
     this.part = list.subagent ? { ...part, subagent: list.subagent } : part;
   }
 
@@ -70,7 +70,7 @@ export class LivePart<P extends Part | TextPart = Part | TextPart> {
   /** Notes on the trail how far this version's text has come. It is called before a state is read. */
   refresh(): void {
     if (this.pieces.length === 0 && trails.has(this.part as Part)) return;
-    trails.set(this.part as Part, { key: this.#key, pieces: this.pieces, count: this.pieces.length });
+    trails.set(this.part as Part, { key: this.key, pieces: this.pieces, count: this.pieces.length });
   }
 
   protected replace(part: P, appended?: string): this {
@@ -95,11 +95,13 @@ export class LivePart<P extends Part | TextPart = Part | TextPart> {
 export class LiveText extends LivePart<TextPart> {
   /** Takes its place at once, for protocols in which a later part's text may come first. */
   start(): this {
+    this.key.isOpen = true;
     return this.show({}, "");
   }
 
   /** A part that was started, and has stayed empty, gives its place up. */
   end(): void {
+    this.key.isOpen = false;
     if (!this.part.text && !this.part.providerData && this.isShown) this.remove();
   }
 

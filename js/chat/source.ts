@@ -7,8 +7,8 @@ import type { ChatStage } from "./stage.js";
 /** Anything that `parse` reads, or events that are already parsed, or a promise of them as an SDK gives. */
 export type ChatSource = Source | Chunks<unknown> | PromiseLike<Response | Chunks<unknown>>;
 
-/** What `parse` and `fetchStream` return has this member. */
-type Parsed = { hasSeenEndMarker?: boolean } | null;
+/** What `parse` and `fetchStream` return has these members. */
+type Parsed = { hasSeenEndMarker?: boolean; hasNoContent?: boolean } | null;
 
 const isPromise = (source: unknown): source is PromiseLike<unknown> =>
   typeof (source as PromiseLike<unknown> | null)?.then === "function";
@@ -26,6 +26,7 @@ export function openChatSource(source: ChatSource, pump: Receiver<unknown>, stag
       give: (item) => pump.give(item),
       end() {
         if ((arrived as Parsed)?.hasSeenEndMarker) stage.endMarker();
+        if ((arrived as Parsed)?.hasNoContent) stage.noContent();
         pump.end();
       },
       fail,

@@ -42,6 +42,12 @@ export class ChatStage implements Stage<unknown, StreamedState> {
 
   label(label: Label): void {
     this.#body.label = label;
+    if (label.hasNoContent) this.noContent();
+  }
+
+  /** The server has answered 204. After some events, as on reconnecting, that leaves the answer cut off. */
+  noContent(): void {
+    this.#folder.transcript.hasNoContent = this.#folder.eventCount === 0;
   }
 
   feed(item: unknown): void {
@@ -96,6 +102,7 @@ export class ChatStage implements Stage<unknown, StreamedState> {
   /** A state's cost is not known beforehand, so each waits until the events since have paid for the last. */
   #isStateDue(): boolean {
     const { eventCount, transcript } = this.#folder;
+    if (transcript.hasNoContent) return false;
     if (this.#latch.hasFailed || transcript.hasFinished) return true;
     this.#throttle.pay((eventCount - this.#paidEvents) * EVENT_BYTES);
     this.#paidEvents = eventCount;

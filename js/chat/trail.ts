@@ -4,8 +4,8 @@
 import type { ChatState, Part } from "./types.js";
 
 export interface Trail {
-  /** The same for every version of one part. */
-  key: object;
+  /** The same for every version of one part. `isOpen`: its provider has started it, and will say when it ends. */
+  key: { isOpen?: boolean };
   /** Only ever appended to. A text that is rewritten gets a new list. */
   pieces: readonly string[];
   /** How many of the pieces this version holds. */

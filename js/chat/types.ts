@@ -162,8 +162,11 @@ export interface ChatWriter {
   step(): void;
   /** Names a type of event that the provider does not know. */
   unread(type: string): void;
-  /** This format has no last event, so the end of the body finishes the answer. */
-  endsWithBody(): void;
+  /**
+   * This format has no last event, so the end of the body finishes the answer, with the latest `reason`. `false` says
+   * that an end just now would cut the answer off.
+   */
+  endsWithBody(reason?: string | false): void;
   /** Counts are running totals, so they overwrite. */
   usage(counts: { [Key in keyof Usage]?: Usage[Key] | undefined }): void;
   finish(reason?: string): void;

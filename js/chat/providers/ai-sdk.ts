@@ -125,7 +125,7 @@ function open(transcript: Transcript): EventReader {
     const call = calls.find(id);
     const result = chat.toolResult(id, errorText ?? event.output, type !== "tool-output-available");
     const wasPreliminary = result.part.providerData?.preliminary;
-    result.keep({ preliminary: wasPreliminary && false, ...event }, PLACED_IN_TOOL);
+    result.keep({ ...event, preliminary: preliminary ?? (wasPreliminary && false) }, PLACED_IN_TOOL);
     if (preliminary) call?.learn({ hasResult: false, isRunElsewhere: true });
     if (event.providerExecuted === false) call?.unmarkProviderExecuted();
     if (type !== "tool-output-denied") return;

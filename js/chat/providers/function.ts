@@ -10,7 +10,9 @@ import { AI_SDK_OUTCOMES } from "./ai-sdk.js";
 import { ANTHROPIC_OUTCOMES } from "./anthropic-blocks.js";
 import { GEMINI_OUTCOMES } from "./gemini.js";
 import { OPENAI_OUTCOMES } from "./openai-chat.js";
-import type { ValueReader } from "./provider.js";
+import type { Outcomes, ValueReader } from "./provider.js";
+
+const BEDROCK_OUTCOMES: Outcomes = { content_filtered: "refusal", guardrail_intervened: "refusal" };
 
 /** Anything else would be dropped in silence, and the answer would look finished without it. */
 function checkPiece(piece: unknown): unknown {
@@ -20,10 +22,17 @@ function checkPiece(piece: unknown): unknown {
 
 export function openFunction(transcript: Transcript, provider: ProviderFunction): ValueReader {
   // A backend often passes on its vendor's finish reason.
-  const outcomes = { ...OPENAI_OUTCOMES, ...ANTHROPIC_OUTCOMES, ...GEMINI_OUTCOMES, ...AI_SDK_OUTCOMES };
+  const outcomes = {
+    ...OPENAI_OUTCOMES,
+    ...ANTHROPIC_OUTCOMES,
+    ...GEMINI_OUTCOMES,
+    ...AI_SDK_OUTCOMES,
+    ...BEDROCK_OUTCOMES,
+  };
   const { callOf, newCall: _, ...writer } = openWriter(transcript, outcomes);
   const { list } = transcript;
-  let endsWithBody = false;
+  /** The finish reason at the end of the body, or `false` if that is no ending. */
+  let bodyEnding: string | undefined | false = false;
   const chat: ChatWriter = {
     ...writer,
     text: (piece) => writer.text(checkPiece(piece)),
@@ -38,14 +47,14 @@ export function openFunction(transcript: Transcript, provider: ProviderFunction)
       transcript.startStep();
     },
     unread: (type) => transcript.noteUnread(type),
-    endsWithBody() {
-      endsWithBody = true;
+    endsWithBody(reason) {
+      bodyEnding = reason;
     },
   };
 
   /** A function that has written nothing has probably misread every event. */
-  function finish(): void {
-    if (!transcript.isEmpty) writer.finish();
+  function finish(reason?: string): void {
+    if (!transcript.isEmpty || reason) writer.finish(reason);
   }
 
   return {
@@ -58,9 +67,9 @@ export function openFunction(transcript: Transcript, provider: ProviderFunction)
     },
     // A function with no parameter for the event's name takes that from the item, as `({ event, value }, chat)`.
     fromMeta: (item) => (provider.length < 3 ? { ...asObject(item.value), ...item } : undefined),
-    endMarker: finish,
+    endMarker: () => finish(bodyEnding || undefined),
     end() {
-      if (endsWithBody) finish();
+      if (bodyEnding !== false) finish(bodyEnding);
     },
   };
 }

@@ -71,7 +71,8 @@ export class UiCall {
     if (this.#told === "nothing") this.#start(isString(part.input));
     if (wanted === "pieces" && this.isOpen) this.#sendPieces();
     else if (wanted === "approval" && this.isOpen) this.#sendInputAsPieces();
-    else if (wanted === "error" && this.#told !== "error") this.fail(part.error ?? "The call has failed.");
+    else if (wanted === "error" && this.#told !== "error")
+      this.fail(part.error ?? "The call has failed.", part.rawInput || part.input);
     else if (wanted === "input" && this.#needsInput(status, hasNewInput)) this.#sendInput(status);
     // The AI SDK's own events of approval are `other` parts, and go on as they came.
     if (this.#provider !== "ai-sdk" && this.#told !== "error") this.#sendApproval();
@@ -82,10 +83,10 @@ export class UiCall {
     sendResult(this.#outbox, result, this.id, this.#isDisguised ? { providerExecuted: false } : {});
   }
 
-  fail(errorText: string): void {
-    const { rawInput, input } = this.#part;
+  /** `input` is what a client shows of the call, and sends back. */
+  fail(errorText: string, input: unknown = ""): void {
     const event = { type: "tool-input-error", ...this.#members(), errorText };
-    if (!this.#outbox.send({ ...event, input: rawInput ?? input })) this.#outbox.send({ ...event, input: "" });
+    if (!this.#outbox.send({ ...event, input })) this.#outbox.send({ ...event, input: "" });
     this.#told = "error";
   }
 

@@ -15,8 +15,6 @@ interface Sent {
   /** It is in the step that the client is in, so a `reset-step` removes it. */
   isInStep: boolean;
   trail?: Trail | undefined;
-  /** Of text: its `…-start` has been sent, and not its end. */
-  isOpen?: boolean;
   call?: UiCall;
 }
 
@@ -31,11 +29,13 @@ export class UiEvents {
   readonly #sent = new Map<unknown, Sent>();
   /** The latest call with each id that the client knows. */
   readonly #calls = new Map<unknown, UiCall>();
-  /** What has been sent since the client's step started, and the number of the parts in it. */
+  /** What has been sent since the client's step started, and the `step` of the parts in it. */
   #ofStep: Sent[] = [];
   #step: number | undefined;
   #hasModelSpoken = false;
-  #openText: Sent | undefined;
+  /** The texts whose `…-start` has been sent, and not their end, and those of them that are reasoning. */
+  readonly #openTexts = new Set<Sent>();
+  readonly #openThoughts = new Set<Sent>();
   #last: ChatState | undefined;
   /** `useChat` keeps the answers of a tool round in one message, where the ids of their calls must differ. */
   readonly #idPrefix = `part-${Math.random().toString(36).slice(2, 8)}`;
@@ -63,7 +63,8 @@ export class UiEvents {
     if (!this.#last) return this.#sendExtension({ hasNoContent: true });
     const { done, outcome } = this.#last;
     if (!done) return false;
-    this.#finishStep();
+    for (const sent of this.#openTexts) this.#endText(sent);
+    this.#outbox.send({ type: "finish-step" });
     return this.#outbox.send({ type: "finish", finishReason: outcome === "refusal" ? "content-filter" : outcome });
   }
 
@@ -81,24 +82,22 @@ export class UiEvents {
     return known;
   }
 
-  #finishStep(): void {
-    for (const sent of this.#sent.values()) this.#endText(sent);
-    for (const sent of this.#ofStep.splice(0)) sent.isInStep = false;
-    this.#outbox.send({ type: "finish-step" });
-  }
-
   /** A client looks for a call only in its latest step, so that step lasts until it has heard the end of them all. */
   #enterStep({ step = 1 }: Part): void {
     this.#step ??= step;
     if (step <= this.#step || this.#ofStep.some(({ call }) => call?.isOpen)) return;
     this.#step = step;
-    this.#finishStep();
+    for (const sent of this.#ofStep.splice(0)) sent.isInStep = false;
+    this.#endTexts(this.#openTexts);
+    // Older clients forget an open text at the end of a step.
+    if (this.#openTexts.size === 0) this.#outbox.send({ type: "finish-step" });
     this.#outbox.send({ type: "start-step" });
   }
 
   #add(key: unknown, part: Part): Sent {
     if (part.type !== "tool-result") this.#enterStep(part);
-    this.#endThought();
+    // A page shows reasoning as under way until it ends. Text stays open, so that it can be marked as withdrawn.
+    this.#endTexts(this.#openThoughts);
     this.#hasModelSpoken ||= isFromModel(part);
     const sent = { id: this.#idOf(part), part, isInStep: true };
     this.#sent.set(key, sent);
@@ -141,25 +140,23 @@ export class UiEvents {
     if (!known && !delta && part.providerData) return;
     const sent = Object.assign(known ?? this.#add(key, part), { part, trail });
     const kind = kindOf(part);
-    if (!known || (delta && !sent.isOpen)) {
-      this.#endThought();
+    if (!known || (delta && !this.#openTexts.has(sent))) {
       const providerMetadata = part.type === "refusal" ? { [EXTENSION]: { refusal: true } } : undefined;
       this.#outbox.send({ type: `${kind}-start`, id: sent.id, providerMetadata });
-      sent.isOpen = true;
-      this.#openText = sent;
+      this.#openTexts.add(sent);
+      if (kind === "reasoning") this.#openThoughts.add(sent);
     }
     if (delta) this.#outbox.send({ type: `${kind}-delta`, id: sent.id, delta });
   }
 
-  /** A page shows reasoning as under way until it ends. Text stays open, so that it can be marked as withdrawn. */
-  #endThought(): void {
-    const part = this.#openText?.part;
-    if (part?.type === "reasoning" && part.text) this.#endText(this.#openText as Sent);
+  /** Ends those whose provider has not said that there is more. */
+  #endTexts(texts: Set<Sent>): void {
+    for (const sent of texts) if (!sent.trail?.key.isOpen) this.#endText(sent);
   }
 
   #endText(sent: Sent, providerMetadata?: WireObject): void {
-    if (!sent.isOpen) return;
-    sent.isOpen = false;
+    if (!this.#openTexts.delete(sent)) return;
+    this.#openThoughts.delete(sent);
     this.#outbox.send({ type: `${kindOf(sent.part)}-end`, id: sent.id, providerMetadata });
   }
 
@@ -188,7 +185,8 @@ export class UiEvents {
     for (const [key, sent] of this.#sent) {
       if (kept.has(key)) continue;
       const { part } = sent;
-      if (isTransient(part) || ("text" in part && !part.text)) this.#forget(key);
+      const hasEndedEmpty = "text" in part && !part.text && !sent.trail?.key.isOpen;
+      if (isTransient(part) || hasEndedEmpty) this.#forget(key);
       else if (resetsSteps && sent.isInStep) needsReset = true;
       else this.#withdraw(key);
     }

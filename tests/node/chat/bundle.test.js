@@ -21,6 +21,8 @@ async function filesOf(name) {
 test.each([
   ["toMessages", "js/chat/messages/"],
   ["toResponse", "js/chat/response/"],
+  ["langGraph", "js/chat/formats/"],
+  ["bedrock", "js/chat/formats/"],
 ])("%s is only in a bundle that uses it", async (name, folder) => {
   const inFolder = (file) => file.startsWith(folder);
   expect((await filesOf(name)).some(inFolder)).toBe(true);

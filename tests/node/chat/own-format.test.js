@@ -1,6 +1,6 @@
 // A backend's own format: a function as the provider, plain text, and streams that only look like a known one.
 
-import { parse } from "json-sluice";
+import { fetchStream, parse } from "json-sluice";
 import { ChatReducer } from "json-sluice/chat";
 import { describe, expect, test } from "vitest";
 import { encode, split } from "../../support/streams.js";
@@ -105,6 +105,51 @@ describe("a function", () => {
     const events = parse("data: H\n\ndata:  7\n\nevent: end\ndata: end\n\n", { payload: "text", meta: true });
     const words = ({ event, value }, chat) => (event === "end" ? chat.finish() : chat.text(value));
     expect((await read(events, { provider: words })).state).toMatchObject({ text: "H 7", done: true });
+  });
+
+  test("has steps, approvals, data that is replaced, and an ending with the body", async () => {
+    const body = named(
+      ["endsWithBody", []],
+      ["data", ["note", 1, "n"]],
+      ["text", ["One."]],
+      ["step", []],
+      ["text", ["Two."]],
+      ["toolCall", ["a", "erase"]],
+      ["toolApproval", ["a", { id: "p" }]],
+      ["data", ["note", 2, "n"]],
+      ["unread", ["novel"]],
+    );
+    expect((await read(body, { provider })).state).toMatchObject({
+      outcome: "tool-calls",
+      unread: ["novel"],
+      parts: [{ value: 2 }, { text: "One." }, { text: "Two.", step: 2 }, { status: "needs-approval" }],
+    });
+    expect((await read(body + named(["endsWithBody", [false]]), { provider })).error.code).toBe("truncated");
+  });
+
+  test("keeps its events' names through a reconnection", async () => {
+    const bodies = [`retry: 1\nid: 1\n${named(["text", ["H"]])}`, `id: 2\n${named(["text", ["i"]], ["finish", []])}`];
+    const fetch = async () => (bodies.length > 0 ? new Response(bodies.shift()) : new Response(null, { status: 204 }));
+    const events = fetchStream("http://127.0.0.1/", { fetch, meta: true, reconnect: true });
+    expect(await read(events, { provider })).toMatchObject({ state: { text: "Hi", done: true }, error: undefined });
+  });
+
+  test.each([
+    ["JSON", '{"message":"No credit"}'],
+    ["text", "No credit"],
+  ])("an event named error is thrown through parse with meta: %s", async (_name, data) => {
+    const events = () => parse(`event: error\ndata: ${data}\n\n`, { meta: true });
+    for (const options of [{}, { provider: (event, chat) => chat.text(event.text) }]) {
+      const { error } = await read(events(), options);
+      expect(error).toMatchObject({ code: "provider", message: expect.stringContaining("No credit") });
+    }
+  });
+
+  test("with no parameter for the name gets an item of meta, with its value's members", async () => {
+    const events = () => parse(`${named(["token", { text: "Hi" }])}data: [DONE]\n\n`, { meta: true });
+    for (const own of [({ value }, chat) => chat.text(value.text), ({ text }, chat) => chat.text(text)]) {
+      expect((await read(events(), { provider: own })).state.text).toBe("Hi");
+    }
   });
 
   test("events keeps only the named events, and every error", async () => {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { parse } from "json-sluice";
+import { fetchStream, parse } from "json-sluice";
 import { ChatReducer, readChat } from "json-sluice/chat";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { CoreStream } from "../../../js/engine/stream.js";
@@ -45,6 +45,26 @@ describe("sources", () => {
       finishReason: "stop",
       provider: "openai-chat",
     });
+  });
+
+  test.each([
+    ["a response", (fetch) => fetch()],
+    ["parse", (fetch) => parse(fetch())],
+    ["fetchStream", (fetch) => fetchStream("http://127.0.0.1/", { fetch })],
+  ])("a 204 has no states and no error, where an empty 200 is an error: %s", async (_name, open) => {
+    const answering = (status) => settle(readChat(open(async () => new Response(null, { status }))));
+    expect(await answering(204)).toEqual({ values: [] });
+    expect((await answering(200)).error.code).toBe("truncated");
+  });
+
+  test.each([
+    [{ type: "rate_limit_error" }, "Wait and try again"],
+    [{ code: "insufficient_quota" }, "billing"],
+    [{ code: "context_length_exceeded", type: "invalid_request_error" }, "shorter conversation"],
+    [{ code: 400, status: "INVALID_ARGUMENT" }, "Correct the request"],
+    [{}, "Try again"],
+  ])("a provider's error %j gives a next step", async (kind, advice) => {
+    expect((await settle(readChat([{ error: { message: "No", ...kind } }]))).error.message).toContain(advice);
   });
 
   test("Gemini's array shows each item before the array ends", async () => {

@@ -79,6 +79,12 @@ describe("structured output", () => {
   });
 });
 
+test.each([false, true])("an answer in prose is not told to use lenient, which is %s", async (lenient) => {
+  const { error } = await read(answer(["I cannot help with that."]), { json: true, lenient });
+  expect(error.message).toMatch(/I cannot help.*may have refused/);
+  expect(error.message).not.toContain("lenient");
+});
+
 describe("thinkTags", () => {
   const textsOf = ({ parts }) => parts.map(({ type, text }) => `${type}: ${text}`);
 
@@ -93,6 +99,27 @@ describe("thinkTags", () => {
     for (let size = 1; size <= text.length; size++) {
       expect(textsOf(fold(deepFreeze(answer(split(text, size))), { thinkTags: true }))).toEqual(expected);
     }
+  });
+
+  test.each([
+    [{ name: "thought" }, "<thought>a</thought> b", ["reasoning: a", "text: b"]],
+    [{ name: "thought" }, "<think>a</think>", ["text: <think>a</think>"]],
+    [{ opened: true }, "\na b\n</think>\n\nc", ["reasoning: a b", "text: c"]],
+    [{ opened: true }, "<think>a</think>b", ["reasoning: a", "text: b"]],
+    [{ opened: true }, "cut off", ["reasoning: cut off"]],
+  ])("%j reads %j, in pieces of any size", (thinkTags, text, expected) => {
+    for (let size = 1; size <= text.length; size++) {
+      expect(textsOf(fold(answer(split(text, size)), { thinkTags }))).toEqual(expected);
+    }
+  });
+
+  test("opened does not take the answer of a server that has a member for reasoning", () => {
+    const events = [chunk({ reasoning: "The sum." }), ...answer(["The", " end."])];
+    expect(textsOf(fold(events, { thinkTags: { opened: true } }))).toEqual(["reasoning: The sum.", "text: The end."]);
+  });
+
+  test.each([{ name: "<think>" }, { open: true }, "think"])("%j is a TypeError", (thinkTags) => {
+    expect(() => fold([], { thinkTags })).toThrow('"thinkTags"');
   });
 
   test("is off by default", () => {

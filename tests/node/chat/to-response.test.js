@@ -1,44 +1,29 @@
 // The client is the transport and the chat class that Vercel's `useChat` is made of, or `readChat` itself.
 
 import { readFileSync } from "node:fs";
-import { AbstractChat, DefaultChatTransport } from "ai6";
 import { readChat, toResponse } from "json-sluice/chat";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { hasData } from "../../support/data.js";
 import { collect, decode, split } from "../../support/streams.js";
 import { captures, summarise } from "./captures.js";
+import { askChat, eventsOf, openChat, VERSIONS } from "./clients.js";
 import { answer, anthropic, callChunk, chunk, read } from "./events.js";
 
 const relay = (source, options) => toResponse(readChat(source), options);
 const programLines = (name) =>
   readFileSync(new URL(`./programs/${name}.ndjson`, import.meta.url), "utf8").split(/(?<=\n)/);
 
-async function eventsOf(response) {
-  const payloads = (await response.text()).match(/(?<=^data: ).*/gm);
-  expect(payloads.pop()).toBe("[DONE]");
-  return payloads.map((payload) => JSON.parse(payload));
-}
-
-/** A chat as `useChat` makes it, whose requests get these responses in turn. */
-function openChat(responses, settings) {
-  const state = {
-    status: "ready",
-    messages: [],
-    pushMessage: (message) => state.messages.push(message),
-    replaceMessage: (index, message) => state.messages.splice(index, 1, message),
-    snapshot: structuredClone,
-  };
-  const transport = new DefaultChatTransport({ api: "http://127.0.0.1/chat", fetch: async () => responses.shift() });
-  return new AbstractChat({ state, transport, ...settings });
-}
-
-/** Sends one message, and gives the answer's parts, the calls that the client was told to run, and its error. */
+/** What the client of each version makes of a response. They must agree. */
 async function useChat(response) {
-  const toRun = [];
-  const chat = openChat([response], { onToolCall: ({ toolCall }) => void toRun.push(toolCall.input) });
-  await chat.sendMessage({ text: "Hi" });
-  const parts = chat.messages[1]?.parts.filter(({ type }) => type !== "step-start") ?? [];
-  return { parts, toRun, error: chat.error };
+  const body = await response.text();
+  const [newest, ...older] = await Promise.all(VERSIONS.map(({ ai }) => askChat(ai, new Response(body))));
+  const summaryOf = ({ parts, toRun, error }) => [
+    parts.map(({ type, text, state }) => [type, text, state]),
+    toRun,
+    error,
+  ];
+  for (const other of older) expect(summaryOf(other)).toEqual(summaryOf(newest));
+  return newest;
 }
 
 afterEach(() => vi.useRealTimers());
@@ -72,7 +57,8 @@ describe.skipIf(!hasData)("recorded streams", () => {
       const tools = parts.filter(({ type }) => type.startsWith("tool-"));
       expect(error).toBeUndefined();
       expect([textOf("text"), textOf("reasoning")]).toEqual([text + refusal, reasoning]);
-      expect(tools.map(({ type, input }) => [type, input])).toEqual(
+      // A call that was cut off has its text in place of an input.
+      expect(tools.map(({ type, input }) => [type, typeof input === "string" ? undefined : input])).toEqual(
         calls.map(({ name, input }) => [`tool-${name}`, input]),
       );
       expect(parts.filter(({ state }) => state?.endsWith("streaming"))).toEqual([]);
@@ -116,10 +102,11 @@ test("useChat runs a call once, and never one that must not be run", async () =>
   expect((await useChat(relay(programLines("codex-retry")))).toRun).toEqual([]);
 });
 
-test("a tool round in useChat stays one message", async () => {
+test.each(VERSIONS)("a tool round in useChat of ai $version stays one message", async ({ ai }) => {
   const withId = (id, events) => relay(events.map((event) => ({ id, ...event })));
   const calling = [callChunk("{}", { id: "k", name: "run" }), chunk({}, "tool_calls")];
-  const chat = openChat([withId("first", calling), withId("second", answer(["Low."]))]);
+  const responses = [withId("first", calling), withId("second", answer(["Low."]))];
+  const chat = openChat(ai, () => responses.shift());
   await chat.sendMessage({ text: "Tide?" });
   await chat.addToolOutput({ tool: "run", toolCallId: "k", output: 0 });
   await chat.sendMessage();
@@ -181,7 +168,61 @@ test("data parts, and text that looks like SSE, stay as they are", async () => {
   ]);
 });
 
+test("a backend's result comes before the answer that follows from it", async () => {
+  const provider = (_event, chat) => {
+    chat.toolCall("k", "tide");
+    chat.toolResult("k", "low");
+    chat.text("Low.");
+    chat.finish();
+  };
+  for (const { ai } of VERSIONS) {
+    const { all, toRun } = await askChat(ai, toResponse(readChat([{}], { provider })));
+    const prompt = await ai.convertToModelMessages([{ role: "assistant", parts: all }]);
+    expect([prompt.map(({ role }) => role), toRun]).toEqual([["assistant", "tool", "assistant"], []]);
+  }
+});
+
+test("calls that have no ids get different ones in each response", async () => {
+  const idOf = async () => (await useChat(relay([callChunk("{}", { name: "run" }), "[DONE]"]))).parts[0].toolCallId;
+  expect(await idOf()).not.toBe(await idOf());
+});
+
+test("a number that JSON cannot carry on spoils only its own part", async () => {
+  const provider = (_event, chat) => {
+    for (const [id, json] of Object.entries({ a: '{"n":1e400}', b: '{"n":1}', c: "{}" })) {
+      chat.toolCall(id, "run");
+      chat.toolInput(id, json);
+    }
+    chat.toolResult("c", Infinity);
+    chat.data("size", Infinity);
+    chat.finish();
+  };
+  const onError = vi.fn();
+  const { parts, toRun, error } = await useChat(toResponse(readChat([{}], { provider }), { onError }));
+  expect(parts.map(({ state }) => state)).toEqual(["output-error", "input-available", "output-error"]);
+  expect([toRun, error, onError.mock.calls.length]).toEqual([[{ n: 1 }], undefined, 3]);
+});
+
+test("with nothing to resume, no client has a message or an error", async () => {
+  const nothing = () => relay(new Response(null, { status: 204 }));
+  expect(await read(nothing())).toEqual({ states: [] });
+  for (const { ai } of VERSIONS) {
+    const chat = openChat(ai, nothing);
+    await chat.resumeStream();
+    expect([chat.messages, chat.status]).toEqual([[], "ready"]);
+  }
+});
+
 describe("a failure", () => {
+  test("of a vendor that is busy tells the client how long to wait, and no other status is passed on", async () => {
+    const refused = (status) => relay(new Response("Key sk-123", { status, headers: { "retry-after": "7" } }));
+    expect((await useChat(refused(429))).error.message).toBe("The model is busy (429). Try again in 7 s.");
+    const { error } = await read(refused(429));
+    expect([error.status, error.headers.get("retry-after")]).toEqual([429, "7"]);
+    expect((await read(relay([{ type: "error", error: { type: "overloaded_error" } }]))).error.status).toBe(503);
+    expect(await refused(401).text()).not.toMatch(/401|sk-123/);
+  });
+
   const failing = [chunk({ content: "Hi" }), { error: { message: "Key sk-123 is over its quota" } }];
 
   test("is sent in general words", async () => {

@@ -2,8 +2,11 @@
 
 import type Anthropic from "@anthropic-ai/sdk";
 import type { Content, GoogleGenAI } from "@google/genai";
+import type { UIMessage } from "ai";
 import {
+  bedrock,
   type ChatState,
+  langGraph,
   type Part,
   readChat,
   StreamError,
@@ -59,6 +62,17 @@ for await (const now of readChat(ollama.chat({ model, messages: history, stream 
   const next = toMessages(now);
   history.push(...next);
 }
+
+const uiMessages: UIMessage[] = [];
+for await (const now of readChat(response, { provider: "ai-sdk", from: state, thinkTags: { opened: true } })) {
+  const asked = now.parts.filter((part) => part.type === "tool-call");
+  const next = toMessages(
+    now,
+    asked.map((call) => ({ call, approved: true })),
+  );
+  uiMessages.push(...next);
+}
+for (const provider of [langGraph(), bedrock()]) readChat(response, { provider });
 
 // A state of any provider needs no cast, and takes a type from a name.
 const calls = state.parts.filter((part) => part.type === "tool-call");
