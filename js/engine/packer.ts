@@ -1,28 +1,28 @@
 // Copies tapes out of a worker's core, to be read on the page by `posted.ts`.
 //
-// A message costs the page far more than its bytes do, so the tapes of many slices are joined: they may simply follow one
-// another, as long as the ids in them mean the same. Text is decoded here, and each cache entry goes along once.
+// A message costs the page far more than its bytes do, so the tapes of many slices go in one pack, with the entries that
+// they have added to the caches. Fresh memory is costly too, so the page sends each pack's buffer back.
+//
+// UTF-16 is decoded here, since the page copies a posted string several times as fast as it decodes one. ASCII is not:
+// decoding that is a copy already, and its result does not burden the garbage collector as a posted string does.
 
-import { PAGE_BYTES } from "../generated/shared.js";
-import { joinBytes } from "../join-bytes.js";
+import { EXTENT_WORDS } from "../generated/shared.js";
 import type { Engine } from "./engine.js";
 import type { RecordsPlan } from "./plan.js";
-import type { PackedTape, Page, RepeatNews, ShapeNews } from "./posted.js";
+import type { Pack, PackedTape, RepeatNews, ShapeNews } from "./posted.js";
 import { type Setup, writeRecordsPlan } from "./setup.js";
 import { CoreStream } from "./stream.js";
-import { type CoreTape, Extent } from "./tape/core-tape.js";
+import type { CoreTape } from "./tape/core-tape.js";
 import type { TapeReader } from "./tape/reader.js";
+import { Extent } from "./tape/tape.js";
 
-type Pieces = Uint8Array<ArrayBuffer>[];
+/** A larger buffer has held a huge record, and is not kept for reuse. */
+const MAX_SPARE_BYTES = 2 ** 21;
+/** About what the numbers that describe a tape take in a message. */
+const TAPE_OVERHEAD_BYTES = 100;
 
-/** A packed tape that may still grow. */
-interface Draft extends Omit<PackedTape, "words" | "doubles" | "quoted"> {
-  words: Pieces;
-  doubles: Pieces;
-  quoted: Pieces;
-}
-
-const textBytes = ({ ascii, wide }: Page): number => ascii.length + 2 * wide.length;
+/** Doubles must start at a multiple of their size. */
+const aligned = (length: number): number => 8 * Math.ceil(length / 8);
 
 /** Runs a plan as a `RecordReader` does, and builds no value. */
 export class TapePacker extends CoreStream {
@@ -30,7 +30,10 @@ export class TapePacker extends CoreStream {
   heldBytes = 0;
   /** It may be changed until the first input. */
   readonly plan: RecordsPlan;
-  #drafts: Draft[] = [];
+  #packs: Pack[] = [];
+  /** How much of the last pack's buffer is used. */
+  #used = 0;
+  readonly #spares: ArrayBuffer[] = [];
   /** The caches that the last tape used, and how many of their entries have been packed. */
   #shapes: unknown;
   #repeats: unknown;
@@ -44,21 +47,17 @@ export class TapePacker extends CoreStream {
   }
 
   /** The tapes of the steps since the last call. Their buffers are added to `transfer`. */
-  take(transfer: ArrayBuffer[]): PackedTape[] {
-    const join = (pieces: Pieces): ArrayBuffer => {
-      const { buffer } = joinBytes(pieces);
-      transfer.push(buffer);
-      return buffer;
-    };
-    const drafts = this.#drafts;
-    this.#drafts = [];
+  take(transfer: ArrayBuffer[]): Pack[] {
+    const packs = this.#packs;
+    transfer.push(...packs.map(({ buffer }) => buffer));
+    this.#packs = [];
     this.heldBytes = 0;
-    return drafts.map((draft) => ({
-      ...draft,
-      words: join(draft.words),
-      doubles: join(draft.doubles),
-      quoted: join(draft.quoted),
-    }));
+    return packs;
+  }
+
+  /** Takes back the buffer of a pack that has been read. */
+  reuse(buffer: ArrayBuffer): void {
+    if (buffer.byteLength <= MAX_SPARE_BYTES) this.#spares.push(buffer);
   }
 
   protected setup(): Setup {
@@ -67,69 +66,71 @@ export class TapePacker extends CoreStream {
 
   protected readTape(reader: TapeReader): boolean {
     const tape = reader.source as CoreTape;
-    const draft = this.#draftFor(tape);
-    draft.bytes = this.bytes;
-    draft.format = tape.format;
-    this.#packPages(tape, draft.pages);
-    const [doubleCount, quotedCount] = tape.core.call(
-      (exports) => [exports.double_count(), exports.quoted_count()] as const,
-    );
-    this.#copy(tape, draft.words, 4 * tape.wordStart, 4 * tape.before(tape.pageCount, Extent.Words));
-    this.#copy(tape, draft.doubles, 8 * tape.doubleStart, 8 * doubleCount);
-    this.#copy(tape, draft.quoted, tape.quotedStart, quotedCount);
-    this.#packShapes(tape, draft.shapes);
-    this.#packRepeats(tape, draft.repeats);
+    const pack = this.#packFor(tape);
+    pack.format = tape.format;
+    // An empty tape only tells of progress, which the next one does too.
+    if (pack.tapes.at(-1)?.wide.length === 0) pack.tapes.pop();
+    pack.tapes.push(this.#packTape(tape, pack));
+    this.#packShapes(tape, pack.shapes);
+    this.#packRepeats(tape, pack.repeats);
     return true;
   }
 
-  #draftFor({ shapes, repeats }: CoreTape): Draft {
+  #packFor({ shapes, repeats }: CoreTape): Pack {
     const hasFreshShapes = shapes !== this.#shapes;
     const hasFreshRepeats = repeats !== this.#repeats;
-    const last = this.#drafts.at(-1);
+    const last = this.#packs.at(-1);
     if (last && !hasFreshShapes && !hasFreshRepeats) return last;
     this.#shapes = shapes;
     this.#repeats = repeats;
     if (hasFreshShapes) [this.#shapeCount, this.#nameCount] = [0, 0];
     if (hasFreshRepeats) this.#repeatCount = 0;
-    const draft: Draft = {
-      bytes: 0,
+    const pack: Pack = {
       format: 0,
-      words: [],
-      doubles: [],
-      quoted: [],
-      pages: [],
+      buffer: this.#spares.pop() ?? new ArrayBuffer(0),
+      tapes: [],
       shapes: { isFresh: hasFreshShapes, nodes: [], names: [] },
       repeats: { isFresh: hasFreshRepeats, texts: [] },
     };
-    this.#drafts.push(draft);
-    return draft;
+    this.#packs.push(pack);
+    this.#used = 0;
+    return pack;
   }
 
-  #copy({ core }: CoreTape, pieces: Pieces, start: number, length: number): void {
-    if (length > 0) pieces.push(core.bytes.slice(start, start + length));
-    this.heldBytes += length;
+  #packTape(tape: CoreTape, pack: Pack): PackedTape {
+    const { memory: core, starts, pageCount } = tape;
+    const [doubleCount, quotedCount] = core.call(
+      (exports) => [exports.double_count(), exports.quoted_count()] as const,
+    );
+    const copy = (start: number, length: number): number =>
+      this.#append(pack, core.bytes.subarray(start, start + length));
+    this.heldBytes += TAPE_OVERHEAD_BYTES + 2 * tape.before(pageCount, Extent.Wide);
+    return {
+      bytes: this.bytes,
+      pages: copy(starts.pages, 4 * EXTENT_WORDS * pageCount),
+      words: copy(starts.words, 4 * tape.before(pageCount, Extent.Words)),
+      doubles: copy(starts.doubles, 8 * doubleCount),
+      quoted: copy(starts.quoted, quotedCount),
+      ascii: copy(starts.ascii, tape.before(pageCount, Extent.Ascii)),
+      wide: Array.from({ length: pageCount }, (_, page) => tape.wide(page)),
+    };
   }
 
-  /** Pages that a filter has left short are joined, up to the size that a string may pin. */
-  #packPages(tape: CoreTape, pages: Page[]): void {
-    const firstWord = pages.at(-1)?.end ?? 0;
-    for (let index = 0; index < tape.pageCount; index++) {
-      const asciiLength = tape.before(index + 1, Extent.Ascii) - tape.before(index, Extent.Ascii);
-      const end = firstWord + tape.before(index + 1, Extent.Words);
-      const page = { end, ascii: tape.ascii(index).slice(0, asciiLength), wide: tape.wide(index) };
-      this.heldBytes += textBytes(page);
-      const last = pages.at(-1);
-      if (last && textBytes(last) + textBytes(page) <= PAGE_BYTES) {
-        last.end = end;
-        last.ascii += page.ascii;
-        last.wide += page.wide;
-      } else {
-        pages.push(page);
-      }
+  /** Returns where the bytes start in the pack's buffer. */
+  #append(pack: Pack, bytes: Uint8Array): number {
+    const start = this.#used;
+    this.#used += aligned(bytes.length);
+    this.heldBytes += bytes.length;
+    if (this.#used > pack.buffer.byteLength) {
+      const larger = new Uint8Array(Math.max(this.#used, 2 * pack.buffer.byteLength));
+      larger.set(new Uint8Array(pack.buffer, 0, start));
+      pack.buffer = larger.buffer;
     }
+    new Uint8Array(pack.buffer).set(bytes, start);
+    return start;
   }
 
-  #packShapes({ core, shapes }: CoreTape, { nodes, names }: ShapeNews): void {
+  #packShapes({ memory: core, shapes }: CoreTape, { nodes, names }: ShapeNews): void {
     const [shapeCount, nameCount] = core.call((exports) => [exports.shape_count(), exports.name_count()] as const);
     for (; this.#shapeCount < shapeCount; this.#shapeCount++) {
       nodes.push(shapes.parentOf(this.#shapeCount), shapes.lastNameOf(this.#shapeCount));
@@ -141,7 +142,7 @@ export class TapePacker extends CoreStream {
     }
   }
 
-  #packRepeats({ core, repeats }: CoreTape, { texts }: RepeatNews): void {
+  #packRepeats({ memory: core, repeats }: CoreTape, { texts }: RepeatNews): void {
     const count = core.call((exports) => exports.repeat_count());
     for (; this.#repeatCount < count; this.#repeatCount++) texts.push(repeats.repeat(this.#repeatCount));
   }

@@ -2,7 +2,7 @@
 
 import type { TapeMaker, Tapes } from "./stream.js";
 import { readerAt } from "./tape/reader.js";
-import type { RepeatTable, ShapeTable, Tape } from "./tape/tape.js";
+import { type Memory, type RepeatTable, type ShapeTable, type Starts, Tape } from "./tape/tape.js";
 
 /** The entries of a cache that the stream's earlier tapes did not bring. */
 interface News {
@@ -20,22 +20,19 @@ export interface RepeatNews extends News {
   texts: string[];
 }
 
-export interface Page {
-  /** Where it ends in the words. */
-  end: number;
-  ascii: string;
-  wide: string;
+/** Where one tape lies in its pack's buffer. */
+export interface PackedTape extends Starts {
+  /** The bytes that the core had read after it. */
+  bytes: number;
+  /** The UTF-16 text of each page. */
+  wide: string[];
 }
 
-/** The tapes of one or more slices, joined, as plain data. */
-export interface PackedTape {
-  /** The bytes that the core has read so far. */
-  bytes: number;
+/** The tapes of some slices in which ids mean the same, as plain data. */
+export interface Pack {
   format: number;
-  words: ArrayBuffer;
-  doubles: ArrayBuffer;
-  quoted: ArrayBuffer;
-  pages: Page[];
+  buffer: ArrayBuffer;
+  tapes: PackedTape[];
   shapes: ShapeNews;
   repeats: RepeatNews;
 }
@@ -78,59 +75,52 @@ class PostedRepeats implements RepeatTable {
   }
 }
 
+const viewsOf = (buffer: ArrayBuffer): Memory => ({
+  bytes: new Uint8Array(buffer),
+  words: new Int32Array(buffer),
+  doubles: new Float64Array(buffer),
+});
+
 /** The latest tape of a stream, with the stream's own copy of the worker's caches. */
-class PostedTape implements Tape {
+class PostedTape extends Tape {
   shapes = new PostedShapes();
   repeats = new PostedRepeats();
-  format = 0;
-  words = new Int32Array();
-  readonly wordStart = 0;
-  doubles = new Float64Array();
-  readonly doubleStart = 0;
-  quoted = new Uint8Array();
-  readonly quotedStart = 0;
-  #pages: Page[] = [];
+  memory = viewsOf(new ArrayBuffer(0));
+  #wide: string[] = [];
+
+  unpack({ shapes, repeats, format, buffer }: Pack): void {
+    this.shapes = this.shapes.with(shapes);
+    this.repeats = this.repeats.with(repeats);
+    this.format = format;
+    this.memory = viewsOf(buffer);
+  }
 
   renew(packed: PackedTape): this {
-    this.shapes = this.shapes.with(packed.shapes);
-    this.repeats = this.repeats.with(packed.repeats);
-    this.format = packed.format;
-    this.words = new Int32Array(packed.words);
-    this.doubles = new Float64Array(packed.doubles);
-    this.quoted = new Uint8Array(packed.quoted);
-    this.#pages = packed.pages;
+    this.starts = packed;
+    this.pageCount = packed.wide.length;
+    this.#wide = packed.wide;
     return this;
   }
 
-  get pageCount(): number {
-    return this.#pages.length;
-  }
-
-  pageEnd(page: number): number {
-    return (this.#pages[page] as Page).end;
-  }
-
-  ascii(page: number): string {
-    return (this.#pages[page] as Page).ascii;
-  }
-
   wide(page: number): string {
-    return (this.#pages[page] as Page).wide;
+    return this.#wide[page] as string;
   }
 }
 
-class PostedTapes implements Tapes<PackedTape> {
+class PostedTapes implements Tapes<Pack> {
   bytes = 0;
   isOver = false;
-  #tape: PostedTape | undefined;
-  #unread: PackedTape | undefined;
+  #tape = new PostedTape();
+  /** Last first. */
+  #unread: PackedTape[] = [];
 
   get hasInput(): boolean {
-    return this.isOver || this.#unread !== undefined;
+    return this.isOver || this.#unread.length > 0;
   }
 
-  feed(packed: PackedTape): void {
-    this.#unread = packed;
+  feed(pack: Pack): void {
+    this.#tape.unpack(pack);
+    this.#unread = pack.tapes.reverse();
   }
 
   end(): void {
@@ -138,21 +128,19 @@ class PostedTapes implements Tapes<PackedTape> {
   }
 
   next(): Tape | undefined {
-    const packed = this.#unread;
+    const packed = this.#unread.pop();
     if (!packed) return undefined;
-    this.#unread = undefined;
     this.bytes = packed.bytes;
-    this.#tape ??= new PostedTape();
     return this.#tape.renew(packed);
   }
 
   close(): void {
+    this.#unread = [];
     // The reader would keep the last tape alive, and that may be a huge record's.
-    if (this.#tape) readerAt(new PostedTape());
-    this.#tape = undefined;
-    this.#unread = undefined;
+    this.#tape = new PostedTape();
+    readerAt(this.#tape);
   }
 }
 
-/** Takes an engine's place, for a stream whose input is the tapes that a `TapePacker` gave. */
-export const postedTapes: TapeMaker<PackedTape> = { tapes: () => new PostedTapes() };
+/** Takes an engine's place, for a stream whose input is the packs that a `TapePacker` gave. */
+export const postedTapes: TapeMaker<Pack> = { tapes: () => new PostedTapes() };

@@ -1,5 +1,5 @@
 import type { OpenSource, Receiver } from "../stream/pump.js";
-import { MAX_UNREAD_PARCELS, type Parcel } from "./protocol.js";
+import { type Credit, MAX_UNREAD_PARCELS, type Parcel } from "./protocol.js";
 import { errorFrom } from "./thread.js";
 
 /** Credit is given for several parcels in one message, while the sender still has some to go on with. */
@@ -8,12 +8,12 @@ const PARCELS_PER_CREDIT = MAX_UNREAD_PARCELS / 2;
 /** The parcels of a `Sender` on another thread, as a source. A failure takes its turn after the items before it. */
 export class Inbox<Item> implements OpenSource {
   readonly #receiver: Receiver<Item>;
-  readonly #giveCredit: (parcels: number) => void;
+  readonly #giveCredit: (credit: Credit) => void;
   #parcels: Parcel<Item>[] = [];
-  #emptied = 0;
+  #due: Credit = { credit: 0, returned: [] };
   #isRequested = false;
 
-  constructor(receiver: Receiver<Item>, giveCredit: (parcels: number) => void) {
+  constructor(receiver: Receiver<Item>, giveCredit: (credit: Credit) => void) {
     this.#receiver = receiver;
     this.#giveCredit = giveCredit;
   }
@@ -50,7 +50,10 @@ export class Inbox<Item> implements OpenSource {
   }
 
   #dropParcel(): void {
-    this.#parcels.shift();
-    if (++this.#emptied % PARCELS_PER_CREDIT === 0) this.#giveCredit(PARCELS_PER_CREDIT);
+    const due = this.#due;
+    due.returned.push(...(this.#parcels.shift()?.lent ?? []));
+    if (++due.credit < PARCELS_PER_CREDIT) return;
+    this.#due = { credit: 0, returned: [] };
+    this.#giveCredit(due);
   }
 }

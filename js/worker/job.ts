@@ -31,7 +31,7 @@ export class Job {
     if (order === "cancel") {
       this.#sender?.cancel();
     } else if ("credit" in order) {
-      this.#sender?.addCredit(order.credit);
+      this.#sender?.addCredit(order);
     } else if ("parcel" in order) {
       this.#chunks?.add(order.parcel);
     } else {
@@ -49,7 +49,7 @@ export class Job {
 
   #open(origin: Origin, receiver: Receiver<Chunk>): OpenSource {
     if (origin === "chunks") {
-      this.#chunks = new Inbox<Piece>(receiver, (credit) => this.#place.report({ credit }));
+      this.#chunks = new Inbox<Piece>(receiver, (credit) => this.#place.report(credit));
       return this.#chunks;
     }
     if ("source" in origin) return openSource(origin.source, receiver);

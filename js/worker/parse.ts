@@ -1,4 +1,4 @@
-import { type PackedTape, postedTapes } from "../engine/posted.js";
+import { type Pack, postedTapes } from "../engine/posted.js";
 import { checkOptions, FUNCTION, parseRules, type Rules } from "../options/check.js";
 import type { ReaderFunction, SourceForm } from "../options/overloads.js";
 import type { ParseOptions, Source } from "../options/types.js";
@@ -26,9 +26,8 @@ export const parse = function parse(
   checkOptions(options, { ...parseRules(), ...workerRules() });
   const { signal, yieldEvery } = options;
   const decoder = new RecordDecoder(postedTapes, options);
-  return new Pump<PackedTape, unknown>(
-    decoder,
-    (receiver) => new RemoteSource(source, decoder.plan, options, receiver),
-    { signal, yieldEvery },
-  );
+  return new Pump<Pack, unknown>(decoder, (receiver) => new RemoteSource(source, decoder.plan, options, receiver), {
+    signal,
+    yieldEvery,
+  });
 } as ReaderFunction<WorkerForm>;

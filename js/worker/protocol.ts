@@ -17,8 +17,16 @@ export interface Parcel<Item> {
   /** In the first parcel, if the source has one. */
   label?: Label | undefined;
   items: Item[];
+  /** Buffers in the items that the sender wants back once those have been read. */
+  lent?: ArrayBuffer[] | undefined;
   /** In the last parcel. */
   ending?: "done" | PostedError | undefined;
+}
+
+export interface Credit {
+  /** How many more parcels may be sent. */
+  credit: number;
+  returned: ArrayBuffer[];
 }
 
 /** How a source is read, on whichever thread. */
@@ -35,10 +43,10 @@ export interface Opening extends Timing {
 export type Piece = string | Uint8Array<ArrayBuffer>;
 
 /** What the page says about one stream. */
-export type Order = { opening: Opening } | { parcel: Parcel<Piece> } | { credit: number } | "cancel";
+export type Order = { opening: Opening } | { parcel: Parcel<Piece> } | Credit | "cancel";
 
 /** What the worker says about one stream. */
-export type Report = { parcel: Parcel<unknown> } | { credit: number };
+export type Report = { parcel: Parcel<unknown> } | Credit;
 
 export type ToWorker = { id: number; order: Order } | "ping";
 

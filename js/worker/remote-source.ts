@@ -63,7 +63,7 @@ export class RemoteSource<Item> implements OpenSource {
         end: () => receiver.end(),
         fail: (error) => receiver.fail(this.#sourceFailure ? this.#sourceFailure.error : error),
       },
-      (credit) => this.#channel?.send({ credit }),
+      (credit) => this.#channel?.send(credit, credit.returned),
     );
     if (!isReadInWorker(source)) this.#chunks = this.#openChunks();
   }
@@ -119,7 +119,7 @@ export class RemoteSource<Item> implements OpenSource {
 
   #receive(report: Report): void {
     if (this.#isOver) return;
-    if ("credit" in report) this.#chunks?.addCredit(report.credit);
+    if ("credit" in report) this.#chunks?.addCredit(report);
     else this.#inbox.add(report.parcel as Parcel<Item>);
   }
 }

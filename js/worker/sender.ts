@@ -1,7 +1,7 @@
 import type { Chunk } from "../chunk.js";
 import { type OpenSource, Pump, type Receiver } from "../stream/pump.js";
 import type { Label, Stage } from "../stream/stage.js";
-import { MAX_UNREAD_PARCELS, PARCEL_BYTES, type Parcel, type Timing } from "./protocol.js";
+import { type Credit, MAX_UNREAD_PARCELS, PARCEL_BYTES, type Parcel, type Timing } from "./protocol.js";
 import type { PostedError } from "./thread.js";
 
 /** Turns chunks into items that can be posted, and holds those until they are taken. */
@@ -15,6 +15,8 @@ export interface Packer<Item> {
   step(): boolean;
   /** Adds the items' buffers to `transfer`. It may be called after `close`. */
   take(transfer: ArrayBuffer[]): Item[];
+  /** For a packer that only lends its buffers. */
+  reuse?(buffer: ArrayBuffer): void;
   close(): void;
 }
 
@@ -85,8 +87,9 @@ export class Sender<Item> {
     this.#isOver = true;
   }
 
-  addCredit(parcels: number): void {
-    this.#credit += parcels;
+  addCredit({ credit, returned }: Credit): void {
+    for (const buffer of returned) this.#packer.reuse?.(buffer);
+    this.#credit += credit;
     this.#onCredit?.();
   }
 
@@ -109,7 +112,12 @@ export class Sender<Item> {
     this.#hasNews = false;
     if (this.#isOver) return;
     const transfer: ArrayBuffer[] = [];
-    const parcel = { label: this.#label, items: this.#packer.take(transfer), ending };
+    const parcel = {
+      label: this.#label,
+      items: this.#packer.take(transfer),
+      lent: this.#packer.reuse && transfer,
+      ending,
+    };
     this.#label = undefined;
     this.#credit--;
     this.#route.post(parcel, transfer);

@@ -21,7 +21,6 @@ pub use format::{Note, PathNote, Tag, word};
 use repeats::Repeats;
 
 /// With the headers of the strings that hold it, a page comes to 16 KiB.
-// @shared
 pub const PAGE_BYTES: usize = 16 * 1024 - 256;
 
 /// Making a BigInt takes more than linear time in its digits, and Firefox refuses very long ones.

@@ -6,7 +6,7 @@ import type { Core } from "../wasm/core.js";
 import { copyOf } from "./copy.js";
 import { Repeats } from "./repeats.js";
 import { Shapes } from "./shapes.js";
-import type { Tape } from "./tape.js";
+import { Extent, type Tape } from "./tape.js";
 
 const TAG_MASK = 2 ** TAG_BITS - 1;
 
@@ -42,8 +42,8 @@ export class TapeReader {
     this.source = source;
     this.#shapes = new Shapes(source.shapes, this.value.bind(this));
     this.#repeats = new Repeats(source.repeats);
-    this.#words = source.words;
-    this.#doubles = source.doubles;
+    this.#words = source.memory.words;
+    this.#doubles = source.memory.doubles;
   }
 
   /** Goes to the start of a tape. */
@@ -52,11 +52,11 @@ export class TapeReader {
     this.copiesStrings = false;
     this.#shapes.sync(source.shapes);
     this.#repeats.sync(source.repeats);
-    this.#words = source.words;
-    this.#doubles = source.doubles;
-    this.#wordAt = source.wordStart;
-    this.#doubleAt = source.doubleStart;
-    this.#quotedAt = source.quotedStart;
+    this.#words = source.memory.words;
+    this.#doubles = source.memory.doubles;
+    this.#wordAt = source.starts.words >>> 2;
+    this.#doubleAt = source.starts.doubles >>> 3;
+    this.#quotedAt = source.starts.quoted;
     this.#pageEnd = 0;
     this.#pagesRead = 0;
   }
@@ -81,7 +81,7 @@ export class TapeReader {
     this.#wide = source.wide(page);
     this.#asciiAt = 0;
     this.#wideAt = 0;
-    this.#pageEnd = source.pageEnd(page);
+    this.#pageEnd = (source.starts.words >>> 2) + source.before(page + 1, Extent.Words);
     return true;
   }
 
@@ -105,7 +105,7 @@ export class TapeReader {
   quoted(length: number): Uint8Array {
     const start = this.#quotedAt;
     this.#quotedAt += length;
-    return this.source.quoted.subarray(start, start + length);
+    return this.source.memory.bytes.subarray(start, start + length);
   }
 
   value(): unknown {
