@@ -2,6 +2,7 @@
 
 import { PROTOCOL } from "../engine/index.js";
 import { StreamError } from "../errors.js";
+import { FUNCTION, type Rules } from "../options/check.js";
 import type { Channel, Report, ToPage, ToWorker } from "./protocol.js";
 import { IdleTimer, startWorker } from "./thread.js";
 
@@ -18,6 +19,8 @@ export interface WorkerOptions {
   /** Called before any value if no worker could start, so that the calling thread does the work. Throw to end the stream instead. */
   onFallback?: ((reason: Error) => void) | undefined;
 }
+
+export const workerRules = (): Rules<WorkerOptions> => ({ createWorker: FUNCTION, onFallback: FUNCTION });
 
 type Listener = (report: Report) => void;
 

@@ -1,17 +1,16 @@
 // The work on one stream: in the worker or, where there can be none, on the calling thread.
 
 import type { Chunk } from "../chunk.js";
+import { columnEngine } from "../engine/columns.js";
 import { TapePacker } from "../engine/packer.js";
-import { standardEngine } from "../engine/standard.js";
 import { labelPlan } from "../records/content-type.js";
 import type { OpenSource, Receiver } from "../stream/pump.js";
 import { openFetch } from "../stream/request.js";
 import { openSource } from "../stream/source.js";
+import { ColumnPacker } from "./column-packer.js";
 import { Inbox } from "./inbox.js";
 import type { Order, Origin, Piece, Report } from "./protocol.js";
 import { type Route, Sender } from "./sender.js";
-
-export const jobEngine = standardEngine;
 
 /** What differs between a worker and the calling thread. */
 export interface Place extends Pick<Route<unknown>, "gap" | "describe"> {
@@ -37,7 +36,9 @@ export class Job {
     } else {
       const { plan, origin, ...timing } = order.opening;
       const { report, gap, describe } = this.#place;
-      this.#sender = new Sender((receiver) => this.#open(origin, receiver), new TapePacker(jobEngine, plan), timing, {
+      // The core that fills columns reads records too, so a worker needs no other.
+      const packer = "columns" in plan ? new ColumnPacker(plan) : new TapePacker(columnEngine, plan);
+      this.#sender = new Sender<unknown>((receiver) => this.#open(origin, receiver), packer, timing, {
         post: (parcel, transfer) => report({ parcel }, transfer),
         gap,
         describe,

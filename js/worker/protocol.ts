@@ -3,7 +3,7 @@
 // A stream's tapes go to the page, and the chunks of a source that only the page can read go to the worker. Both travel
 // in parcels, from a `Sender` to an `Inbox`, which gives credit for more as it is emptied.
 
-import type { RecordsPlan } from "../engine/index.js";
+import type { ColumnsPlan, RecordsPlan } from "../engine/index.js";
 import type { Source, SourceOptions } from "../options/types.js";
 import type { Label } from "../stream/stage.js";
 import type { PostedError } from "./thread.js";
@@ -36,7 +36,7 @@ export type Timing = Pick<SourceOptions, "idleTimeout" | "yieldEvery">;
 export type Origin = { url: string; init: RequestInit } | { source: Source } | "chunks";
 
 export interface Opening extends Timing {
-  plan: RecordsPlan;
+  plan: RecordsPlan | ColumnsPlan;
   origin: Origin;
 }
 

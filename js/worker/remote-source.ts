@@ -2,10 +2,11 @@ import { abortReason } from "../abort.js";
 import type { RecordsPlan } from "../engine/index.js";
 import type { Failure } from "../errors.js";
 import { nextTask } from "../next-task.js";
-import type { Source } from "../options/types.js";
-import type { OpenSource, Receiver } from "../stream/pump.js";
+import type { Source, SourceOptions } from "../options/types.js";
+import { type OpenSource, Pump, type Receiver, type ValueIterator } from "../stream/pump.js";
 import { isRequest, isUrl } from "../stream/request.js";
 import { openSource } from "../stream/source.js";
+import type { Stage } from "../stream/stage.js";
 import { ChunkPacker } from "./chunk-packer.js";
 import { connect, type WorkerOptions } from "./connect.js";
 import { Inbox } from "./inbox.js";
@@ -34,7 +35,7 @@ async function postable(source: URL | Request | Blob): Promise<Origin> {
 }
 
 /** A source as the page sees it when a worker reads it: the items that the worker makes of it by a plan. */
-export class RemoteSource<Item> implements OpenSource {
+class RemoteSource<Item> implements OpenSource {
   readonly #source: Source;
   readonly #plan: RecordsPlan;
   readonly #options: WorkerOptions;
@@ -122,4 +123,15 @@ export class RemoteSource<Item> implements OpenSource {
     if ("credit" in report) this.#chunks?.addCredit(report);
     else this.#inbox.add(report.parcel as Parcel<Item>);
   }
+}
+
+/** Has a worker read a source by a plan, and gives what a stage on the page makes of the items that come. */
+export function readRemotely<Item, Out>(
+  source: Source,
+  plan: RecordsPlan,
+  stage: Stage<Item, Out>,
+  options: SourceOptions & WorkerOptions,
+): ValueIterator<Out> {
+  const { signal, yieldEvery } = options;
+  return new Pump(stage, (receiver) => new RemoteSource(source, plan, options, receiver), { signal, yieldEvery });
 }

@@ -1,7 +1,8 @@
 // The worker's own script. What it throws reaches the page as an error event, and the page then ends it.
 
+import { columnEngine } from "../engine/columns.js";
 import { PROTOCOL, warmUp } from "../engine/index.js";
-import { Job, jobEngine } from "./job.js";
+import { Job } from "./job.js";
 import type { Report, ToPage, ToWorker } from "./protocol.js";
 import { postableError } from "./thread.js";
 
@@ -40,6 +41,6 @@ self.onunhandledrejection = ({ reason }: PromiseRejectionEvent): never => {
 };
 
 // This compiles the core. If a policy forbids that here, the page must learn it before it sends any work.
-jobEngine.postableCode();
+columnEngine.postableCode();
 post({ protocol: PROTOCOL });
-warmUp(jobEngine);
+warmUp(columnEngine);

@@ -8,7 +8,7 @@ import { onFallback, workerTests } from "../../support/worker/suite.js";
 import { ThreadWorker } from "./thread-worker.js";
 
 const load = (name) => readCases(readFileSync(new URL(`../../cases/${name}.ndjson`, import.meta.url), "utf8"));
-const cases = ["parse", "paths"].flatMap(load);
+const cases = ["parse", "paths", "required"].flatMap(load);
 
 // The calling thread comes first, since streams share any worker that is running.
 const places = [

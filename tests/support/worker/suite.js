@@ -1,7 +1,7 @@
 // The tests of `json-sluice/worker`. They need no framework, so that every engine can run them.
 
-import { parse as parseHere } from "json-sluice";
-import { parse as parseInWorker, StreamError } from "json-sluice/worker";
+import { parseColumns as columnsHere, parse as parseHere } from "json-sluice";
+import { parseColumns as columnsInWorker, parse as parseInWorker, StreamError } from "json-sluice/worker";
 import { assertSame, runParseCase } from "../cases.js";
 import { collect, encode, settle, split, splitAtRandom, streamOf } from "../streams.js";
 
@@ -83,6 +83,69 @@ function valueTests(parse) {
         assertSame(batches.flat().length, 100_000);
         assertSame(reports.at(-1), { bytes: 800_000, values: 100_000, total: 800_000 });
       }
+    },
+  };
+}
+
+function columnTests(parseColumns) {
+  const columns = {
+    n: "int32",
+    big: "int64",
+    x: "float64",
+    at: "time",
+    ok: "boolean",
+    text: "string",
+    kind: "category",
+  };
+  function line(n) {
+    const record = {
+      n,
+      big: `${2n ** 60n + BigInt(n)}`,
+      at: n * 1000,
+      ok: n % 2 === 0,
+      text: `é${n}`,
+      kind: `k${n % 5000}`,
+    };
+    if (n % 3001 === 5) return "{";
+    return JSON.stringify({ ...record, x: n % 1009 === 9 ? "none" : n % 7 ? n / 4 : null });
+  }
+  function rowsOf({ length, columns, valid }) {
+    const isValid = (name, row) => !valid[name] || (valid[name][row >> 3] >> (row & 7)) & 1;
+    const cell = (column, row) => (column.codes ? column.values[column.codes[row]] : column[row]);
+    return range(length, (row) =>
+      Object.entries(columns).map(([name, column]) => (isValid(name, row) ? cell(column, row) : null)),
+    );
+  }
+  async function read(reader, source, options) {
+    const errors = [];
+    const onError = options.skips && ((error) => errors.push(error.toJSON()));
+    const { skips, ...rest } = options;
+    const { values: tables, error } = await settle(reader(source, { columns, onError, ...rest }));
+    return { rows: (options.accumulate ? tables.slice(-1) : tables).flatMap(rowsOf), errors, error: error?.toJSON() };
+  }
+  return {
+    async "columns, their gaps and their errors are those of the main entry"() {
+      const blob = new Blob([range(12_000, line).join("\n")]);
+      const variants = [
+        [{ skips: true }, 11_984],
+        [{ skips: true, accumulate: true }, 11_984],
+        [{}, 5],
+        [{ skips: true, where: { n: { $lt: 3 } }, columns: { n: "int32", absent: "int32" } }, 3],
+      ];
+      for (const [options, count] of variants) {
+        const expected = await read(columnsHere, blob, options);
+        assertSame(expected.rows.length, count);
+        for (const source of [blob, blob.stream()]) assertSame(await read(parseColumns, source, options), expected);
+      }
+    },
+    async "columns end at an end marker, though the source goes on"() {
+      let isCancelled = false;
+      const source = new ReadableStream({
+        start: (controller) => controller.enqueue('data: {"n":7}\n\ndata: [DONE]\n\n'),
+        cancel: () => (isCancelled = true),
+      });
+      const tables = await collect(parseColumns(source, { columns: { n: "int32" } }));
+      assertSame([tables.flatMap(rowsOf), isCancelled], [[[7]], true]);
     },
   };
 }
@@ -228,9 +291,15 @@ function requestTests(parse, server) {
  */
 export function workerTests(server, cases, settings) {
   const parse = (source, options) => parseInWorker(source, { ...options, ...settings });
+  const parseColumns = (source, options) => columnsInWorker(source, { ...options, ...settings });
   const read = (chunks, options) => settle(parse(chunks, options));
   return [
-    ...Object.entries({ ...valueTests(parse), ...chunkTests(parse), ...requestTests(parse, server) }),
+    ...Object.entries({
+      ...valueTests(parse),
+      ...columnTests(parseColumns),
+      ...chunkTests(parse),
+      ...requestTests(parse, server),
+    }),
     ...cases.map((item) => [item.name, () => runParseCase(item, read)]),
   ];
 }
