@@ -63,7 +63,9 @@ function syntaxAdvice({ raw, found, isFatal }: Fault, call: Call): string {
     return sentences("NaN and Infinity are not JSON", turnOn("lenient", call, "lenient: true accepts them"));
   }
   if (character === "'") return "JSON needs double quotes: Python writes it with json.dumps, not print or str";
-  if (/^\s*(\/\/|\/\*|#|```)/.test(raw)) return "JSON has no comments or Markdown fences: remove them";
+  // In a document, `raw` stops before the character.
+  const isRemark = isFatal && /[/#`]/.test(character) && /(^|[\s,[{])$/.test(raw);
+  if (isRemark || /^\s*(\/\/|\/\*|#|```)/.test(raw)) return "JSON has no comments or Markdown fences: remove them";
   if (isFatal) {
     return sentences(
       !linesAdvice(call) && turnOn("lenient", call, "lenient: true accepts trailing commas and stray escapes"),
@@ -103,7 +105,8 @@ function describeRecord(fault: Fault, call: Call): [StreamErrorCode, string] | u
   const takes = (option: keyof ParseOptions): boolean => call.takes.includes(option);
   if (fault.lack) {
     const { keys } = fault.lack;
-    return ["format", `${describeLack(fault, call)}. ${keys ? `Its keys are ${keys}` : "It has no keys"}`];
+    const keyless = fault.raw.startsWith("[") ? "It is an array, with no keys" : "It has no keys";
+    return ["format", sentences(describeLack(fault, call), keys ? `Its keys are ${keys}` : keyless)];
   }
   switch (fault.reason) {
     case Reason.Syntax:

@@ -75,3 +75,12 @@ test.each([
   expect(await collect(parse(text, { ...options, format: "ndjson" }))).toEqual([1, 2]);
   expect((await settle(parse(text, { ...options, format: "json" }))).error.message).not.toContain("ndjson");
 });
+
+test.each([
+  ["```json\n{}\n```", "no comments or Markdown fences"],
+  ['{\n  // note\n  "rows": []\n}', "no comments or Markdown fences"],
+  ['{"a":"\\#"}', "stray escapes"],
+  ['[{"rows":[]}]', "It is an array"],
+])("the document %j gets its own cause", async (text, cause) => {
+  expect((await settle(parse(text, { path: "$.rows[*]", required: true }))).error.message).toContain(cause);
+});
