@@ -34,11 +34,13 @@ export interface Server {
   close(): void;
 }
 
+const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
+
 /** Isolation gives a page a precise clock, and the policy forbids `eval`. */
 const HEADERS = {
   "cross-origin-opener-policy": "same-origin",
   "cross-origin-embedder-policy": "require-corp",
-  "content-security-policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'",
+  "content-security-policy": POLICY,
 };
 
 async function assembleScanner(): Promise<Buffer> {
@@ -66,7 +68,11 @@ export async function serve({ plan, paths, dist, distBefore }: Site): Promise<Se
   app.get("/", (_, response) => response.send(`${head}<script type="module" src="${page}"></script>`));
   app.get("/blank", (_, response) => response.send(head));
   const remote = addScript("remote", await bundleBeside("fetch/remote-page.ts", "/dist"));
-  app.get("/remote", (_, response) => response.send(`${head}<script type="module" src="${remote}"></script>`));
+  // The pages of a real fetch allow `eval`, without which the builders of Arrow, a rival there, cannot run.
+  const addStage = (path: string, html: string) =>
+    app.get(path, (_, response) => response.set("content-security-policy", `${POLICY} 'unsafe-eval'`).send(html));
+  addStage("/stage", head);
+  addStage("/remote", `${head}<script type="module" src="${remote}"></script>`);
   const sockets = new WebSocketServer({ server });
   let body: Uint8Array;
   // `send` would hash the body for an ETag, and the browser's cache would write it to disk.

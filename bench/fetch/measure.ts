@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { inTurns, median } from "../suites/measure.js";
-import type { FetchSuite, Name } from "./suites.js";
+import { type FetchSuite, MODULES, type Name } from "./suites.js";
 import type { Instruments, Profile, Tab, Tabs } from "./tabs.js";
 
 /** Milliseconds of wall time, of CPU time on the page's thread and of CPU time on all threads, or bytes held. */
@@ -11,6 +11,9 @@ export type Figures = Partial<Record<Measure, number>>;
 
 /** Lets the browser finish starting a renderer, or sweeping after a collection, which is no contender's work. */
 const SETTLING_MILLISECONDS = { start: 150, collection: 20 };
+
+/** The package ends a worker that has been idle for 5 s. After a wait near that, an untimed run warms one up again. */
+const LONGEST_REST_MILLISECONDS = 4500;
 
 export interface Heat {
   suite: FetchSuite;
@@ -47,7 +50,7 @@ async function time(tab: Tab, application: string): Promise<Figures> {
 
 async function inNewTab({ tabs, task, suite }: Heat, use: (tab: Tab) => Promise<void>): Promise<void> {
   const tab = await tabs.open();
-  await tab.call("prepare", task, suite.keepOneIn ?? 1);
+  await tab.call("prepare", task, suite);
   await use(tab);
   await tab.close();
 }
@@ -57,8 +60,10 @@ type Note = (name: Name, figures: Figures) => void;
 async function measureWarm(heat: Heat, referee: Referee, note: Note): Promise<void> {
   const { applications, rounds, onProfile } = heat;
   await inNewTab(heat, async (tab) => {
+    const lastRuns = new Map<Name, number>();
     async function runOnce(name: Name, application: string): Promise<Figures> {
       const figures = await time(tab, application);
+      lastRuns.set(name, performance.now());
       await referee.check(tab, name);
       await tab.call("drop", application);
       await tab.instruments?.collectGarbage();
@@ -66,7 +71,11 @@ async function measureWarm(heat: Heat, referee: Referee, note: Note): Promise<vo
       return figures;
     }
     for (const [name, application] of applications) await runOnce(name, application);
-    for (const [name, application] of inTurns([...applications], rounds)) note(name, await runOnce(name, application));
+    for (const [name, application] of inTurns([...applications], rounds)) {
+      const rest = performance.now() - (lastRuns.get(name) as number);
+      if (MODULES[name] === "worker" && rest > LONGEST_REST_MILLISECONDS) await runOnce(name, application);
+      note(name, await runOnce(name, application));
+    }
     if (!onProfile) return;
     for (const [name, application] of applications) {
       onProfile(name, await (tab.instruments as Instruments).profile(() => tab.call("run", application)));

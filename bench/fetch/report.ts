@@ -2,16 +2,16 @@
 
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { bundleExport } from "../bundle.js";
+import { bundleExport, bundleWith } from "../bundle.js";
 import type { Server, Site } from "../server.js";
 import { generateSamples } from "../suites/generate.js";
 import { type Bytes, MEGABYTE, repeat } from "../suites/input.js";
 import type { Sample } from "../suites/measure.js";
 import { measure } from "./measure.js";
+import { prepare } from "./prepare.js";
 import { type FetchSuite, MODULES, type Name } from "./suites.js";
 import { formatProfile, formatResults, type Results } from "./tables.js";
 import { type Engine, launch, type Profile } from "./tabs.js";
-import { prepare } from "./task.js";
 
 export interface FetchSettings {
   browser: Engine;
@@ -58,7 +58,11 @@ export async function reportFetch(
   for (const name of chooseContenders(suite, contenders)) {
     applications.set(name, await addApplication(name, site, server, !profiles));
   }
-  const { needs } = suite;
+  if ([...applications.keys()].some((name) => MODULES[name] === "loops-in-worker")) {
+    server.addScript("dist/loop-worker", await bundleWith("fetch/contenders/loop-worker.ts", site.dist));
+  }
+  const { needs, kilobytes } = suite;
+  const size = kilobytes ? kilobytes * 1024 : megabytes * MEGABYTE;
   const inputs = samplesOf(site)
     .map(prepare)
     .filter((input) => !needs || input[needs]);
@@ -74,7 +78,7 @@ export async function reportFetch(
         writeFileSync(join(profiles as string, `${file}-${name}.cpuprofile`), JSON.stringify(profile));
         notes.push(formatProfile(`${name} on ${file}`, profile));
       }
-      server.setBody(bodyOf(bytes, megabytes * MEGABYTE));
+      server.setBody(bodyOf(bytes, size));
       const task = server.addScript(`task-${++tasksServed}`, code);
       const onProfile = profiles ? saveProfile : undefined;
       results.set(file, await measure({ suite, tabs, task, applications, rounds: site.plan.rounds, onProfile }));
@@ -82,7 +86,9 @@ export async function reportFetch(
   } finally {
     await tabs.close();
   }
-  return [`## A fetch of ${megabytes} MB in ${browser}. ${suite.title}`, formatResults(suite, results), ...notes].join(
-    "\n\n",
-  );
+  return [
+    `## A fetch of ${kilobytes ? `${kilobytes} kB` : `${megabytes} MB`} in ${browser}. ${suite.title}`,
+    formatResults(suite, results),
+    ...notes,
+  ].join("\n\n");
 }

@@ -17,12 +17,15 @@ const TITLES: Record<Measure, string> = {
 };
 
 /** The means over the files, and then a table by file for each measure. */
-export function formatResults({ pairs = [] }: FetchSuite, results: Results): string {
+export function formatResults({ pairs = [], kilobytes }: FetchSuite, results: Results): string {
   const files = [...results.values()];
   const first = files[0] as Map<Name, Figures>;
   const names = [...first.keys()];
   const loop = names[0] as Name;
-  const measures = (Object.keys(TITLES) as Measure[]).filter((measure) => first.get(loop)?.[measure] !== undefined);
+  // A process's clock ticks every 10 ms, which is too coarse for a small response and may read 0 for a quick run.
+  const isKnown = (measure: Measure): boolean =>
+    !(kilobytes && measure === "all") && files.every((file) => names.every((name) => file.get(name)?.[measure]));
+  const measures = (Object.keys(TITLES) as Measure[]).filter(isKnown);
   const titles = measures.map((measure) => TITLES[measure]);
 
   const mean = (over: typeof files, name: Name, measure: Measure): number =>

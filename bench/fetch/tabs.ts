@@ -110,7 +110,7 @@ async function chromiumTabs(server: Server): Promise<Tabs> {
       const socket = new WebSocket(`ws://127.0.0.1:${port}/devtools/page/${targetId}`);
       await once(socket, "open");
       const send = requestsOver(socket);
-      await send("Page.navigate", { url: `${server.url}/blank` });
+      await send("Page.navigate", { url: `${server.url}/stage` });
       await evaluate(send, `import("${script}").then(({ stage }) => void (globalThis.stage = stage))`);
       await send("Performance.enable");
       return {

@@ -21,7 +21,7 @@ export function recordsOf({ bytes }: Sample): unknown[] {
   return lines.map((line): unknown => JSON.parse(line));
 }
 
-export function valueAt(record: unknown, field: string[]): unknown {
+function valueAt(record: unknown, field: string[]): unknown {
   let value = record;
   for (const key of field) value = (value as Record<string, unknown> | undefined)?.[key];
   return value;

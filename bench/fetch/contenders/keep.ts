@@ -4,8 +4,11 @@ import type { Bytes } from "../../suites/input.js";
 import type { Consume } from "../../suites/measure.js";
 import type { Task } from "../task.js";
 
-export const fetchBody = async ({ url }: Task): Promise<ReadableStream<Bytes>> =>
-  (await fetch(url)).body as ReadableStream<Bytes>;
+export const respond = async ({ source }: Task): Promise<Response> =>
+  source instanceof Blob ? new Response(source) : fetch(source);
+
+export const fetchBody = async (task: Task): Promise<ReadableStream<Bytes>> =>
+  (await respond(task)).body as ReadableStream<Bytes>;
 
 /** Pushes the rows that `read` finds onto one array. */
 export async function keepRows({ keepOneIn }: Task, read: (keep: Consume) => Promise<void>): Promise<unknown[]> {

@@ -3,20 +3,21 @@
 import * as sluice from "json-sluice";
 import { readEach } from "../../suites/input.js";
 import type { Contender } from "../task.js";
-import { fetchBody, keepBatches, keepRows } from "./keep.js";
+import { fetchBody, keepBatches, keepRows, respond } from "./keep.js";
+import { keepTables } from "./tables.js";
 
 export const parse: Contender = (task) =>
   keepRows(task, async (keep) => {
-    for await (const row of sluice.parse(fetch(task.url))) keep(row);
+    for await (const row of sluice.parse(respond(task))) keep(row);
   });
 
-export const batch: Contender = (task) => keepBatches(task, sluice.parse(fetch(task.url), { batch: true }));
+export const batch: Contender = (task) => keepBatches(task, sluice.parse(respond(task), { batch: true }));
 
 export const copyStrings: Contender = (task) =>
-  keepBatches(task, sluice.parse(fetch(task.url), { batch: true, ...{ copyStrings: true } }));
+  keepBatches(task, sluice.parse(respond(task), { batch: true, copyStrings: true }));
 
 export const where: Contender = (task) =>
-  keepBatches(task, sluice.parse(fetch(task.url), { batch: true, where: task.where }));
+  keepBatches(task, sluice.parse(respond(task), { batch: true, where: task.where }));
 
 export const pipe: Contender = (task) =>
   keepRows(task, async (keep) => {
@@ -32,3 +33,6 @@ export const pipeBatch: Contender = (task) =>
       for (const row of rows) keep(row);
     }),
   );
+
+export const columns: Contender = (task) =>
+  keepTables(task, sluice.parseColumns(respond(task), { columns: task.columns }));
