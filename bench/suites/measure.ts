@@ -21,6 +21,7 @@ export interface Settings {
 export interface Row {
   name: string;
   bytes: number;
+  rounds: number;
   times: Record<string, number>;
 }
 
@@ -103,7 +104,7 @@ export async function race(
   for (const { run, times } of inTurns(entries, rounds)) {
     if ((times[0] ?? 0) < SLOW_MILLISECONDS) times.push(await time(run));
   }
-  return { name, bytes, times: Object.fromEntries(entries.map(({ label, times }) => [label, median(times)])) };
+  return { name, bytes, rounds, times: Object.fromEntries(entries.map(({ label, times }) => [label, median(times)])) };
 }
 
 /** How many times as fast ours is, or `undefined` if the row lacks a contender. */

@@ -11,22 +11,31 @@ const SIZES = {
   quick: { megabytes: 4, arrayMegabytes: 16, rounds: 3 },
   thorough: { megabytes: 16, arrayMegabytes: 64, rounds: 7 },
 };
-const describeSize = ({ megabytes, rounds }: Omit<Job, "suiteIds">): string =>
-  `${megabytes} MB an input, ${rounds} rounds`;
-const SIZE_NAMES = { quick: describeSize(SIZES.quick), thorough: describeSize(SIZES.thorough) };
+const SIZE_NAMES = { quick: "Quick", thorough: "Thorough: larger inputs, more rounds" };
+
+const formatSize = (bytes: number): string =>
+  bytes < 2 ** 20 ? `${Math.round(bytes / 1000)} kB` : `${Math.round(bytes / 2 ** 20)} MB`;
+
+/** Each suite has its own sizes and rounds, so they are read from what it measured. */
+function describeInputs(rows: Row[]): string {
+  const sizes = rows.map(({ bytes }) => bytes);
+  const range = new Set([Math.min(...sizes), Math.max(...sizes)].map(formatSize));
+  return `${[...range].join(" to ")} an input, ${count((rows[0] as Row).rounds, "round")}`;
+}
 
 /** What one job has measured of one suite. */
 interface Outcome {
   job: Job;
-  stage: "waiting" | "running" | "finished" | "failed";
+  stage: "running" | "finished" | "failed";
   rows: Row[];
   failure?: string;
 }
 
-function withReport(outcome: Outcome, report: Exclude<Report, { type: "end" }>): Outcome {
+/** An earlier outcome stands until its suite starts again. */
+function withReport(outcome: Outcome, report: Exclude<Report, { type: "end" }>, job: Job): Outcome {
   switch (report.type) {
     case "start":
-      return { ...outcome, stage: "running" };
+      return { job, stage: "running", rows: [] };
     case "row":
       return { ...outcome, rows: [...outcome.rows, report.row] };
     case "finish":
@@ -37,22 +46,20 @@ function withReport(outcome: Outcome, report: Exclude<Report, { type: "end" }>):
 }
 
 interface OutcomeProps {
-  outcome: Outcome | undefined;
+  outcome: Outcome;
   comparisons: Comparison[];
   latestJob: Job | undefined;
   isRunning: boolean;
 }
 
 function OutcomeView({ outcome, comparisons, latestJob, isRunning }: OutcomeProps) {
-  if (!outcome) return <p className="empty">Not run yet.</p>;
   const { job, stage, rows, failure } = outcome;
   const isLive = isRunning && job === latestJob;
-  if (stage === "waiting")
-    return <p className="empty">{isLive ? "Waiting for its turn." : "Stopped before its turn."}</p>;
   return (
     <>
       <p className="muted measured">
-        {job !== latestJob && <span className="badge">From an earlier run</span>} {describeSize(job)}
+        {job !== latestJob && <span className="badge">From an earlier run</span>}{" "}
+        {rows.length > 0 && describeInputs(rows)}
       </p>
       {stage === "running" && !isLive && (
         <p className="notice warn">Stopped after {count(rows.length, "input")}, so there is no mean.</p>
@@ -76,21 +83,18 @@ function Benchmark() {
     setStatus(message);
   }, []);
   const start = (suiteIds: string[]) => {
-    const next = { ...SIZES[size], suiteIds };
-    const waiting: Outcome = { job: next, stage: "waiting", rows: [] };
-    setOutcomes({ ...outcomes, ...Object.fromEntries(suiteIds.map((id) => [id, waiting])) });
-    setJob(next);
+    setJob({ ...SIZES[size], suiteIds });
     setIsRunning(true);
     setStatus("Running. Keep this tab in front.");
   };
 
   useEffect(() => {
-    if (!isRunning) return;
+    if (!job || !isRunning) return;
     const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
     worker.onerror = ({ message }) => finish(`The benchmark could not run: ${message ?? "its worker did not load."}`);
     worker.onmessage = ({ data: report }: MessageEvent<Report>) => {
       if (report.type === "end") return finish("Finished.");
-      setOutcomes((before) => ({ ...before, [report.id]: withReport(before[report.id] as Outcome, report) }));
+      setOutcomes((before) => ({ ...before, [report.id]: withReport(before[report.id] as Outcome, report, job) }));
     };
     worker.postMessage(job);
     return () => worker.terminate();
@@ -100,7 +104,8 @@ function Benchmark() {
     <>
       <Intro title="Measure it in your own browser">
         The suites of <code>npm run bench</code>, on generated data. Contenders take turns, and must first agree on
-        every value.
+        every value. These are ratios of total time: <a href="./table.html">the Table page</a> shows how long a page
+        freezes.
       </Intro>
       <div className="panel controls">
         <Select label="Size" options={SIZE_NAMES} value={size} onChange={setSize} />
@@ -142,7 +147,13 @@ function Benchmark() {
               </button>
             </div>
             <div className="panel-body">
-              <OutcomeView outcome={outcomes[id]} comparisons={comparisons} latestJob={job} isRunning={isRunning} />
+              {outcomes[id] ? (
+                <OutcomeView outcome={outcomes[id]} comparisons={comparisons} latestJob={job} isRunning={isRunning} />
+              ) : (
+                <p className="empty">
+                  {isRunning && job?.suiteIds.includes(id) ? "Waiting for its turn." : "Not run yet."}
+                </p>
+              )}
             </div>
           </section>
         ))}
