@@ -31,6 +31,11 @@ const PAGES = {
     await page.getByText("Schema, SSE and limits").click();
     await expectStatus(page, "Failed");
   },
+  async "table.html"(page) {
+    await page.getByLabel("Size").selectOption("100000");
+    await press(page, "Compare all");
+    await expectStatus(page, "Columns: 100,000 rows.");
+  },
   async "chat.html"(page) {
     await press(page, "Run out of tokens");
     await expectStatus(page, /cut off/);

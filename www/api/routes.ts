@@ -4,6 +4,7 @@ import { FORMATS, type WireFormat } from "./chat/formats.js";
 import { playChat } from "./chat/play.js";
 import { liveLog } from "./live-log.js";
 import { playSample, SAMPLES } from "./samples.js";
+import { tableExport } from "./table.js";
 
 type Handler = (request: Request) => Response | Promise<Response>;
 type Route = [path: string, handler: Handler];
@@ -12,6 +13,7 @@ const ROUTES = new Map<string, Handler>([
   ...Object.entries(SAMPLES).map(([id, sample]): Route => [`api/samples/${id}`, () => playSample(sample)]),
   ...Object.keys(FORMATS).map((id): Route => [`api/chat/${id}`, (request) => playChat(id as WireFormat, request)]),
   ["api/logs/live", liveLog],
+  ["api/table", tableExport],
 ]);
 
 /** Answers a request for `path`, which is relative to the site's root. */

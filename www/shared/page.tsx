@@ -7,6 +7,7 @@ import "./style.css";
 
 const PAGES = {
   playground: { name: "Playground", href: "./index.html" },
+  table: { name: "Table", href: "./table.html" },
   chat: { name: "Chat", href: "./chat.html" },
   logs: { name: "Log viewer", href: "./logs.html" },
   bench: { name: "Benchmark", href: "./bench.html" },
