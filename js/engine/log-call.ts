@@ -3,6 +3,7 @@
 import { DEFAULT_MAX_DEPTH, SEPARATOR } from "../generated/shared.js";
 import { fullCore } from "./code/embedded-full.js";
 import { Engine } from "./engine.js";
+import type { RowIndex } from "./log-index.js";
 import type { Core, Exports } from "./wasm/core.js";
 
 export const logEngine = /* @__PURE__ */ new Engine(fullCore);
@@ -18,7 +19,7 @@ export interface SegmentText {
   rules: RowRules;
   bytes: Uint8Array;
   /** The rows of the segment, and where `bytes` start in it. */
-  index: Uint32Array;
+  index: RowIndex;
   base: number;
 }
 
@@ -69,7 +70,8 @@ function writeSegment(core: Core, text: SegmentText): void {
     core.call((exports) => exports.log_configure(Number(lenient), Number(layout !== undefined), DEFAULT_MAX_DEPTH));
   }
   write(core, text.bytes, (exports) => exports.log_bytes(text.bytes.length, text.base));
-  write(core, text.index, (exports) => exports.log_index_words(text.index.length));
+  const { index } = text.index;
+  write(core, index, (exports) => exports.log_index_words(index.length));
   given.set(core, { rules, text: new WeakSet([text]) });
 }
 

@@ -1,13 +1,14 @@
 // The operations on some of an indexed segment's rows, which are given by their numbers, in rising order.
 
-import { DEFAULT_MAX_DEPTH, MAX_RECORD_BYTES } from "../generated/shared.js";
+import { DEFAULT_MAX_DEPTH, MAX_RECORD_BYTES, Tag } from "../generated/shared.js";
 import { decodeUtf8 } from "../text.js";
-import { callLog, logEngine, type SegmentText } from "./log-call.js";
+import { callLog, logEngine, type SegmentText, write } from "./log-call.js";
+import { endOf, hidesText, type Rows, startOf } from "./log-index.js";
 import type { Fault, Grammar, Query } from "./plan.js";
 import { type Located, RecordReader } from "./records.js";
-import { checkRow } from "./row.js";
-
-type Rows = Uint32Array;
+import { prepare, writeGrammar } from "./setup.js";
+import { readFault } from "./tape/fault.js";
+import { readerOf } from "./tape/reader.js";
 
 /** As `Test` in `src/log/compare.rs` describes it. */
 export interface FieldTest {
@@ -16,7 +17,8 @@ export interface FieldTest {
   isLiteral: boolean;
   check:
     | { operator: "exists" }
-    | { operator: "=" | "<" | "<=" | ">" | ">="; operand: string }
+    /** Equality is to any of the operands. An order has one. */
+    | { operator: "=" | "<" | "<=" | ">" | ">="; operands: string[] }
     | { operator: "glob"; parts: string[] }
     | { operator: "levels"; levels: number }
     | { operator: "times"; from: number; to: number; localFrom: number; localTo: number };
@@ -58,16 +60,44 @@ export function readValues(
   for (const { value, line } of located) onValue(value, rows[line - 1] as number);
 }
 
+/** For each row, the value of a dotted field, or `undefined`. */
+export function fieldValues(text: SegmentText, rows: Rows, field: string): unknown[] {
+  const { bytes } = callLog({ text, rows, texts: [field] }, (exports) => exports.log_field_values());
+  return (parseLines(bytes, true) as unknown[][]).map(([value]) => value);
+}
+
+/** For each row, the time in a dotted field as `readTime` reads it. */
+export function fieldTimes(text: SegmentText, rows: Rows, field: string): Float64Array {
+  return callLog({ text, rows, texts: [field] }, (exports) => exports.log_field_times()).doubles;
+}
+
 /** What is wrong with what the application wrote in a row. If no line end follows the row, it `mayBeCut`. */
 export function faultOfRow(text: SegmentText, row: number, mayBeCut: boolean): Fault | undefined {
   const { bytes } = callLog({ text, rows: Uint32Array.of(row) }, (exports) => exports.log_records(0));
-  return checkRow(logEngine, bytes.subarray(0, -1), grammarFor(text.rules.lenient), mayBeCut);
+  const record = bytes.subarray(0, -1);
+  return logEngine.use((core) => {
+    write(core, record, (exports) => exports.row_buffer(record.length));
+    prepare(core, writeGrammar(grammarFor(text.rules.lenient)));
+    core.call((exports) => exports.row_check(Number(mayBeCut)));
+    const tape = readerOf(core);
+    if (!tape.hasMore() || tape.nextTag() !== Tag.Note) return undefined;
+    tape.word();
+    return readFault(tape);
+  });
 }
 
 /** The rows' own lines, each with a line end, and where each row's lines end. */
 export function linesOf(text: SegmentText, rows: Rows): { bytes: Uint8Array<ArrayBuffer>; ends: Uint32Array } {
   const { bytes, words } = callLog({ text, rows }, (exports) => exports.log_lines());
   return { bytes, ends: words };
+}
+
+/** All that the file has of a row, without its last line end. */
+export function rawOf(text: SegmentText, row: number): string {
+  const { bytes, index, base } = text;
+  // Other rows may lie between the pieces of a split one.
+  if (hidesText(index, row)) return decodeUtf8(linesOf(text, Uint32Array.of(row)).bytes.subarray(0, -1));
+  return decodeUtf8(bytes.subarray(startOf(index, row) - base, endOf(index, row) - base));
 }
 
 /** For each row, an object with whichever it has of `message`, `wrapper` and `fields`. */
@@ -91,13 +121,13 @@ export function keepHolding(text: SegmentText, rows: Rows, wanted: string, remov
   return callLog({ text, rows, texts: [wanted] }, (exports) => exports.log_keep_holding(Number(removesColours))).words;
 }
 
-/** The rows that pass, and the counts of `Doubts` in `src/log/compare.rs`. */
+/** The rows that pass, and how many failed for a value of another kind, or for its letter case alone. */
 export function keepPassing(
   text: SegmentText,
   rows: Rows,
   { field, isLiteral, check }: FieldTest,
 ): { rows: Rows; unreadable: number; otherCase: number } {
-  const operands = "operand" in check ? [check.operand] : "parts" in check ? check.parts : [];
+  const operands = "operands" in check ? check.operands : "parts" in check ? check.parts : [];
   const levels = "levels" in check ? check.levels : 0;
   const { from = 0, to = 0, localFrom = 0, localTo = 0 } = "from" in check ? check : {};
   const { words, numbers } = callLog({ text, rows, texts: [field, check.operator, ...operands] }, (exports) =>

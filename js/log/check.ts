@@ -5,15 +5,28 @@ import {
   isObject,
   isString,
   OBJECT,
+  oneOf,
   type Rule,
   type Rules,
   STRING,
   sourceRules,
 } from "../options/check.js";
-import { listOf } from "./query/search.js";
-import type { CountByOptions, HistogramOptions, LogOptions, Query, ScanOptions, StatsOptions } from "./types.js";
-import { zoneOf } from "./zone.js";
+import { zoneOf } from "./time.js";
+import type {
+  CountByOptions,
+  FollowOptions,
+  HistogramOptions,
+  LogOptions,
+  MoveOptions,
+  Query,
+  RemoteLogOptions,
+  ScanOptions,
+  StatsOptions,
+} from "./types.js";
 
+export const listOf = <T>(items: T | readonly T[] | undefined): readonly T[] => [items ?? []].flat() as T[];
+
+const WHOLE_NUMBER: Rule = [(value) => Number.isInteger(value) && (value as number) >= 0, "a whole number"];
 const TEXTS: Rule = [(value) => value !== null && listOf(value).every(isString), "a string or an array of strings"];
 const isBound = (value: unknown): boolean => value === undefined || (typeof value === "number" && !Number.isNaN(value));
 const isRegExp = (value: unknown): boolean => Object.prototype.toString.call(value) === "[object RegExp]";
@@ -36,7 +49,7 @@ export const scanRules = (): Rules<ScanOptions> => ({ signal: sourceRules().sign
 
 export const logRules = (): Rules<LogOptions> => ({
   ...scanRules(),
-  workers: [(value) => Number.isInteger(value) && (value as number) >= 0, "a whole number"],
+  workers: WHOLE_NUMBER,
   maxBytes: [(value) => typeof value === "number" && value >= 1, "a positive number"],
   layout: [
     isLayout,
@@ -46,6 +59,17 @@ export const logRules = (): Rules<LogOptions> => ({
   createWorker: FUNCTION,
   yieldEvery: sourceRules().yieldEvery,
 });
+
+export const remoteRules = (): Rules<RemoteLogOptions> => ({
+  ...logRules(),
+  request: [(value) => isObject(value) || typeof value === "function", "a RequestInit, or a function that gives one"],
+  from: oneOf(["start", "end"]),
+  follow: BOOLEAN,
+});
+
+export const moveRules = (): Rules<MoveOptions> => ({ signal: sourceRules().signal });
+
+export const followRules = (): Rules<FollowOptions> => ({ ...moveRules(), interval: sourceRules().idleTimeout });
 
 const queryRules = (): Rules<Query> => ({
   query: STRING,
@@ -58,6 +82,7 @@ const queryRules = (): Rules<Query> => ({
     "{ field, from, to }, with times in milliseconds",
   ],
   bad: BOOLEAN,
+  context: WHOLE_NUMBER,
 });
 
 export const histogramRules = (): Rules<HistogramOptions> => ({
@@ -85,4 +110,12 @@ export const checkQuery = (query: Query): void => checkOptions(query, queryRules
 
 export function checkField(method: string, field: unknown): void {
   if (!isString(field)) throw new TypeError(`${method}() needs the name of a field, such as "user.id".`);
+}
+
+export function checkSeek(method: "seekTime" | "seekOffset", target: unknown, options: MoveOptions): void {
+  checkOptions(options, moveRules());
+  if (typeof target === "number" && !Number.isNaN(target)) return;
+  const wanted =
+    method === "seekTime" ? "milliseconds since 1970, as Date.parse gives" : "bytes, such as a row's offset";
+  throw new TypeError(`${method}() needs a number of ${wanted}.`);
 }

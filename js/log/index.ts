@@ -1,17 +1,22 @@
-export { fieldOf, toTime } from "./fields.js";
+export { fieldOf } from "./field.js";
 export { Log } from "./log.js";
 export { openLog } from "./open.js";
 export { termFor } from "./query/syntax.js";
-export type { FollowOptions, Move, MoveOptions, RemoteLog, RemoteLogOptions } from "./remote/index.js";
+export type { RemoteLog } from "./remote-log.js";
+export { toTime } from "./time.js";
 export type {
   CountByOptions,
+  FollowOptions,
   Histogram,
   HistogramOptions,
   Layout,
   Level,
   LogOptions,
   LogSource,
+  Move,
+  MoveOptions,
   Query,
+  RemoteLogOptions,
   Row,
   ScanOptions,
   ScanProgress,

@@ -1,64 +1,109 @@
-// Sentences on why a result may mislead.
+// Sentences on why a result may mislead. In a log of several sources, each starts with the files that it is about.
 
-import { BAD, INHERITS, LOCAL_TIME } from "../engine/log.js";
-import type { PartList } from "./part-list.js";
-import type { Reading } from "./reading.js";
-import { hasFlag, levelOf, rowCountOf, type Segment, timeOf } from "./segment.js";
+import { hasLocalTime, isFlawed, levelOf, rowCountOf, timeOf } from "../engine/log.js";
+import { cached, type Part, type Segment } from "./index/segment.js";
+import { distinctNames, type Shared } from "./shared.js";
+import type { Layout } from "./types.js";
 
 /** For each thing that was found amiss, in words that follow "In 3 rows, ", how many rows it was found in. */
-export type Doubts = Record<string, number>;
+export type Caveats = Record<string, number>;
 
-export function addDoubt(doubts: Doubts, doubt: string, count: number): void {
-  if (count > 0) doubts[doubt] = (doubts[doubt] ?? 0) + count;
+/** How many files a note names at most. */
+const MAX_NAMES = 5;
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export function listNames(names: readonly string[]): string {
+  const rest = names.length - MAX_NAMES;
+  return names.slice(0, MAX_NAMES).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
 }
 
-export function sentencesOf(all: readonly Doubts[]): string[] {
-  const sums: Doubts = {};
-  for (const doubts of all) for (const [doubt, count] of Object.entries(doubts)) addDoubt(sums, doubt, count);
-  return Object.entries(sums).map(
-    ([doubt, count]) => `In ${count.toLocaleString("en")} ${count === 1 ? "row" : "rows"}, ${doubt}.`,
-  );
+function aboutSources(origins: Iterable<number>, names: readonly string[], sentence: string): string {
+  if (names.length < 2) return sentence;
+  const about = new Set(origins);
+  return `${listNames(distinctNames(names).filter((_, origin) => about.has(origin)))}: ${sentence}`;
 }
 
-interface Census {
-  withTime: number;
-  withLevel: number;
-  withLocalTime: number;
-  flawed: number;
+/** Adds up the caveats of many segments. */
+export class CaveatCounts {
+  readonly #counts = new Map<string, { rows: number; origins: Set<number> }>();
+
+  /** A `sign` of -1 takes back what was added. */
+  add(caveats: Caveats, origin = 0, sign = 1): void {
+    for (const [caveat, rows] of Object.entries(caveats)) {
+      if (rows === 0) continue;
+      const sum = this.#counts.get(caveat) ?? { rows: 0, origins: new Set() };
+      this.#counts.set(caveat, { rows: sum.rows + sign * rows, origins: sum.origins.add(origin) });
+    }
+  }
+
+  sentences(names: readonly string[]): string[] {
+    return [...this.#counts]
+      .filter(([, { rows }]) => rows > 0)
+      .map(([caveat, { rows, origins }]) =>
+        aboutSources(origins, names, `In ${rows.toLocaleString("en")} ${rows === 1 ? "row" : "rows"}, ${caveat}.`),
+      );
+  }
 }
 
-const censuses = new WeakMap<Segment, Census>();
+/** How many rows there are of each kind that a note is about. */
+const emptyCensus = () => ({ rows: 0, withTime: 0, withLevel: 0, withLocalTime: 0, flawed: 0 });
+type Census = ReturnType<typeof emptyCensus>;
 
-function censusOf(segment: Segment): Census {
-  let census = censuses.get(segment);
-  if (census) return census;
-  census = { withTime: 0, withLevel: 0, withLocalTime: 0, flawed: 0 };
-  for (let row = 0; row < rowCountOf(segment); row++) {
+const censusOf = cached((segment: Segment): Census => {
+  const census = { ...emptyCensus(), rows: rowCountOf(segment) };
+  for (let row = 0; row < census.rows; row++) {
     if (!Number.isNaN(timeOf(segment, row))) census.withTime++;
     if (levelOf(segment, row) > 0) census.withLevel++;
-    if (hasFlag(segment, row, LOCAL_TIME)) census.withLocalTime++;
-    if (hasFlag(segment, row, BAD) && !hasFlag(segment, row, INHERITS)) census.flawed++;
+    if (hasLocalTime(segment, row)) census.withLocalTime++;
+    if (isFlawed(segment, row)) census.flawed++;
   }
-  censuses.set(segment, census);
   return census;
+});
+
+function censusBySource(parts: readonly Part[]): [origin: number, census: Census][] {
+  const sums = new Map<number, Census>();
+  for (const { segment } of parts) {
+    const census = censusOf(segment);
+    const sum = sums.get(segment.origin ?? 0) ?? emptyCensus();
+    for (const kind of Object.keys(sum) as (keyof Census)[]) sum[kind] += census[kind];
+    sums.set(segment.origin ?? 0, sum);
+  }
+  return [...sums];
+}
+
+const NO_TIME = "No row has a time that could be read. Name its field in layout.time.";
+const NO_LEVEL = "No row has a level that could be read. Name its field in layout.level.";
+const UNPLACED = "no time could be read, so each follows the row before it in its own source";
+const ZONELESS = "the time names no zone, and is read as UTC. If it is not, set layout.timeZone";
+const FLAWED = "the record is not UTF-8 or not quite JSON, so some of its text may not be found. Its error says why";
+const LOST_WORKER =
+  "A worker could not run, so its work is done on the calling thread, where a runaway regular expression cannot be " +
+  "stopped. Check that the worker's script is served and allowed, or set workers to 0.";
+
+function notesOnLayout({ all, names }: Shared, layout: Layout): string[] {
+  const sources = censusBySource(all.parts);
+  const noteWhereNone = (kind: keyof Census, sentence: string): string[] => {
+    const origins = sources.filter(([, census]) => census[kind] === 0).map(([origin]) => origin);
+    return origins.length > 0 ? [aboutSources(origins, names, sentence)] : [];
+  };
+  const isMergedByTime = names.length > 1 && sources.some(([, { withTime }]) => withTime > 0);
+  const mixesZones = layout.timeZone === undefined && sources.some(([, each]) => each.withLocalTime < each.withTime);
+  const caveats = new CaveatCounts();
+  for (const [origin, { rows, withTime, withLocalTime, flawed }] of sources) {
+    if (isMergedByTime) caveats.add({ [UNPLACED]: rows - withTime }, origin);
+    if (mixesZones) caveats.add({ [ZONELESS]: withLocalTime }, origin);
+    caveats.add({ [FLAWED]: flawed }, origin);
+  }
+  return [...noteWhereNone("withTime", NO_TIME), ...noteWhereNone("withLevel", NO_LEVEL), ...caveats.sentences(names)];
 }
 
 /** What is amiss with a whole log, whatever is asked of it. */
-export function notesOnLog({ parts, count }: PartList, { layout }: Reading, isMerged: boolean): string[] {
-  if (!layout || count === 0) return [];
-  const total = (what: keyof Census): number => parts.reduce((sum, { segment }) => sum + censusOf(segment)[what], 0);
-  const [withTime, withLocalTime] = [total("withTime"), total("withLocalTime")];
-  const notes: string[] = [];
-  if (withTime === 0) notes.push("No row has a time that could be read. Name its field in layout.time.");
-  if (total("withLevel") === 0) notes.push("No row has a level that could be read. Name its field in layout.level.");
-  const doubts: Doubts = {};
-  if (isMerged && withTime > 0) {
-    addDoubt(doubts, "no time could be read, so each follows the row before it in its own source", count - withTime);
-  }
-  if (layout.timeZone === undefined && withLocalTime < withTime) {
-    addDoubt(doubts, "the time names no zone, and is read as UTC. If it is not, set layout.timeZone", withLocalTime);
-  }
-  const flaw = "the record is not UTF-8 or not quite JSON, so some of its text may not be found. Its error says why";
-  addDoubt(doubts, flaw, total("flawed"));
-  return [...notes, ...sentencesOf([doubts])];
+export function notesOnLog(shared: Shared): string[] {
+  const { sourceNotes, pool, reading } = shared;
+  return [
+    ...sourceNotes,
+    ...(reading.layout ? notesOnLayout(shared, reading.layout) : []),
+    ...(pool.hasLostWorker ? [LOST_WORKER] : []),
+  ];
 }

@@ -1,7 +1,10 @@
-import { isSource, isUrl } from "./input/data.js";
+import { checkOptions } from "../options/check.js";
+import { remoteRules } from "./check.js";
 import { Log } from "./log.js";
-import { openRemoteLog, type RemoteLog, type RemoteLogOptions } from "./remote/index.js";
-import type { LogOptions, LogSource } from "./types.js";
+import { openRemoteLog, type RemoteLog } from "./remote-log.js";
+import { probe } from "./source/probe.js";
+import { isSource, isUrl } from "./source/source.js";
+import type { LogOptions, LogSource, RemoteLogOptions } from "./types.js";
 
 /** Opens a remote log, which is read by HTTP Range. It resolves once its first rows can be read. */
 export function openLog(url: URL, options?: RemoteLogOptions): Promise<RemoteLog>;
@@ -9,17 +12,20 @@ export function openLog(url: URL, options?: RemoteLogOptions): Promise<RemoteLog
 export function openLog(source: Exclude<LogSource, URL> | readonly LogSource[], options?: LogOptions): Promise<Log>;
 export async function openLog(
   source: LogSource | readonly LogSource[],
-  options?: LogOptions,
+  options: LogOptions = {},
 ): Promise<Log | RemoteLog> {
-  if (isUrl(source)) return openRemoteLog(source, options);
+  if (isUrl(source)) {
+    checkOptions(options, remoteRules());
+    return openRemoteLog(source, await probe(source, options), options);
+  }
   if (!Array.isArray(source) && !isSource(source)) {
     throw new TypeError(
-      "openLog needs a Blob or a File, a Response, a ReadableStream, a URL object, or an array of these.",
+      "openLog needs a Blob or a File, a Response, a ReadableStream, an async iterable, a URL object, or an array of these.",
     );
   }
   const log = new Log(options);
   try {
-    await log.end(source);
+    await Log.storeOf(log).read(source, { isAllOrNothing: true });
     return log;
   } catch (error) {
     log.close();

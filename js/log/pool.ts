@@ -2,14 +2,24 @@
 
 import { logEngine } from "../engine/log.js";
 import { Pacer } from "../stream/pacer.js";
-import { planBatches } from "./batches.js";
-import { errorFrom, type Reply, type Request } from "./protocol.js";
-import { type Batch, type Input, type Output, runBatch, type TaskName } from "./tasks.js";
+import { errorFrom, IdleTimer, startWorker } from "../worker/thread.js";
+import { withSignals } from "./signals.js";
+import { isRemoteFile, type Read, readBytes } from "./source/bytes.js";
+import {
+  type Batch,
+  type Input,
+  type Instruction,
+  type Output,
+  planBatches,
+  type Reply,
+  runBatch,
+  stretchOf,
+  type TaskName,
+} from "./tasks.js";
 import type { LogOptions } from "./types.js";
 
 /** While one batch waits for its bytes, the worker runs the other. */
 const JOBS_PER_WORKER = 2;
-const IDLE_MILLISECONDS = 5000;
 /** Work on fewer bytes is done sooner than a worker could start. */
 const SMALL_BYTES = 256 * 1024;
 
@@ -43,18 +53,24 @@ interface Member {
 }
 
 export class Pool {
-  readonly #createWorker: () => Worker;
   /** For all the work of a log that is done on the calling thread. */
   readonly yieldEvery: number | undefined;
+  /** A worker has failed, and its work has been done on the calling thread. */
+  hasLostWorker = false;
+  /** Renews the settings of the requests for a remote file, which a worker cannot do: it has no `request` function. */
+  readonly beforeFetch: (() => Promise<void>) | undefined;
+  readonly #createWorker: () => Worker;
   readonly #pacer: Pacer;
+  readonly #idleTimer = new IdleTimer(() => this.close());
   #size: number;
   #members: Member[] = [];
   #waiting: Job[] = [];
   #localJobs: Promise<unknown> = Promise.resolve();
   #nextId = 0;
-  #idleTimer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor({ workers = globalThis.navigator?.hardwareConcurrency ?? 2, createWorker, yieldEvery }: LogOptions) {
+  constructor(options: LogOptions, beforeFetch?: () => Promise<void>) {
+    const { workers = globalThis.navigator?.hardwareConcurrency ?? 2, createWorker, yieldEvery } = options;
+    this.beforeFetch = beforeFetch;
     this.yieldEvery = yieldEvery;
     this.#pacer = new Pacer(yieldEvery);
     this.#size = createWorker || typeof Worker === "function" ? workers : 0;
@@ -63,22 +79,24 @@ export class Pool {
       createWorker ?? (() => new Worker(new URL("./worker.js", import.meta.url), { type: "module" }));
   }
 
+  /** Reads on the calling thread. */
+  readonly read: Read = async (source, start, end) => {
+    if (isRemoteFile(source)) await this.beforeFetch?.();
+    return readBytes(source, start, end);
+  };
+
   /** Runs a series, a few batches ahead, and hands over the outputs in order. */
-  async each<Name extends TaskName>(
+  each<Name extends TaskName>(
     { name, inputs, isDone, signals, mayHang = false, readsOnlyIndex, isOver }: Series<Name>,
     onOutput: (input: Input<Name>, output: Output<Name> | undefined) => void | Promise<void>,
   ): Promise<void> {
-    const controller = new AbortController();
-    const { signal } = controller;
-    const stop = (reason: unknown): void => {
-      controller.abort(reason);
-      this.#cancel(signal);
-    };
-    const onAbort = ({ target }: Event): void => stop((target as AbortSignal).reason);
-    for (const given of signals) given?.throwIfAborted();
-    for (const given of signals) given?.addEventListener("abort", onAbort);
-    try {
+    return withSignals(signals, async (signal) => {
+      signal.addEventListener("abort", () => this.#cancel(signal));
       const due = new Set(inputs.filter((input) => !isDone?.(input)));
+      if (!readsOnlyIndex && [...due].some((input) => isRemoteFile(stretchOf(input).source))) {
+        await this.beforeFetch?.();
+        signal.throwIfAborted();
+      }
       const width = Math.max(1, this.#size * JOBS_PER_WORKER);
       const batches = planBatches([...due], width);
       const running: Promise<unknown[]>[] = [];
@@ -97,15 +115,12 @@ export class Pool {
         signal.throwIfAborted();
         if (isOver?.()) return;
       }
-    } finally {
-      for (const given of signals) given?.removeEventListener("abort", onAbort);
-      stop(undefined);
-    }
+    });
   }
 
   /** Ends the workers. Their unfinished jobs wait for others. */
   close(members: readonly Member[] = this.#members): void {
-    clearTimeout(this.#idleTimer);
+    this.#idleTimer.stop();
     for (const { worker, jobs } of members) {
       worker.terminate();
       this.#waiting.unshift(...jobs.values());
@@ -141,7 +156,7 @@ export class Pool {
     for (const member of this.#members) {
       for (const job of jobsOf(member)) {
         job.reject(signal.reason);
-        member.worker.postMessage({ cancel: job.id } satisfies Request);
+        member.worker.postMessage({ cancel: job.id } satisfies Instruction);
       }
     }
     this.close(this.#members.filter((member) => jobsOf(member).some((job) => job.mayHang)));
@@ -151,7 +166,7 @@ export class Pool {
   }
 
   #dispatch(): void {
-    clearTimeout(this.#idleTimer);
+    this.#idleTimer.stop();
     while (this.#waiting.length > 0) {
       const member = this.#freeMember();
       if (!member && this.#size > 0) return;
@@ -160,17 +175,18 @@ export class Pool {
       else this.#runHere(job);
     }
     if (this.#members.length > 0 && this.#members.every((member) => member.jobs.size === 0)) {
-      this.#idleTimer = setTimeout(() => this.close(), IDLE_MILLISECONDS);
+      this.#idleTimer.start();
     }
   }
 
   #post({ worker, jobs }: Member, job: Job): void {
     const { id, name, inputs } = job;
     try {
-      worker.postMessage({ id, name, inputs } satisfies Request);
+      worker.postMessage({ id, name, inputs } satisfies Instruction);
       jobs.set(id, job);
     } catch {
       // Some runtimes cannot post a Blob.
+      this.hasLostWorker = true;
       this.#runHere(job);
     }
   }
@@ -183,25 +199,28 @@ export class Pool {
   }
 
   #start(): Member | undefined {
+    const module = logEngine.postableCode();
+    if (!module) {
+      // The JavaScript core cannot be posted, so it runs without workers.
+      this.#size = 0;
+      return undefined;
+    }
+    const jobs = new Map<number, Job>();
+    const onReply = (reply: Reply): void => {
+      const job = jobs.get(reply.id);
+      jobs.delete(reply.id);
+      if ("outputs" in reply) job?.resolve(reply.outputs);
+      else job?.reject(errorFrom(reply));
+      this.#dispatch();
+    };
+    const onFailure = (): void => {
+      this.#giveUpWorkers();
+      this.#dispatch();
+    };
     try {
-      const module = logEngine.postableCode();
-      if (!module) throw new Error("The JavaScript core cannot be posted to a worker.");
-      const worker = this.#createWorker();
-      const member: Member = { worker, jobs: new Map() };
+      const member = { worker: startWorker(this.#createWorker, onReply, onFailure), jobs };
       this.#members.push(member);
-      worker.onmessage = ({ data }: MessageEvent<Reply>): void => {
-        const job = member.jobs.get(data.id);
-        member.jobs.delete(data.id);
-        if ("outputs" in data) job?.resolve(data.outputs);
-        else job?.reject(errorFrom(data));
-        this.#dispatch();
-      };
-      worker.onerror = (event: Event): void => {
-        event.preventDefault();
-        this.#giveUpWorkers();
-        this.#dispatch();
-      };
-      worker.postMessage(module);
+      member.worker.postMessage(module);
       return member;
     } catch {
       this.#giveUpWorkers();
@@ -210,6 +229,7 @@ export class Pool {
   }
 
   #giveUpWorkers(): void {
+    this.hasLostWorker = true;
     this.#size = 0;
     this.close();
   }

@@ -1,32 +1,35 @@
-import type { PartList } from "./part-list.js";
-import type { Pool } from "./pool.js";
-import type { Reading } from "./reading.js";
-import { type Part, sizeOf } from "./segment.js";
-import type { ScanOptions } from "./types.js";
+// What a log and all of its matches have in common.
 
-/** What all the views of one log share. */
+import { PartList } from "./index/part-list.js";
+import type { Reading } from "./index/reading.js";
+import type { Pool } from "./pool.js";
+
 export interface Shared {
   pool: Pool;
-  /** Aborted when the log is closed. */
-  closed: AbortSignal;
   reading: Reading;
   /** The log's own rows. */
   all: PartList;
-  /** The log has several sources. */
-  isMerged?: boolean;
+  /** The file name of each source, by a segment's `origin`. */
+  names: string[];
+  /** Sentences on the sources themselves, such as one that has failed. */
+  sourceNotes: Set<string>;
+  /** Aborted when the log is closed. */
+  closed: AbortSignal;
+  close(): void;
 }
 
-export const bytesIn = (parts: readonly Part[]): number => parts.reduce((sum, { segment }) => sum + sizeOf(segment), 0);
-
-/** Returns the function to call when each of `parts` is done, with the count to report. */
-export function progressReporter(
-  parts: readonly Part[],
-  { onProgress }: ScanOptions,
-): (part: Part, count: number) => void {
-  const total = bytesIn(parts);
-  let bytes = 0;
-  return ({ segment }, count) => {
-    bytes += sizeOf(segment);
-    onProgress?.({ bytes, total, count });
+export function createShared(pool: Pool, reading: Reading): Shared {
+  const closer = new AbortController();
+  const close = (): void => {
+    closer.abort(new DOMException("The log has been closed.", "AbortError"));
+    pool.close();
   };
+  return { pool, reading, all: new PartList(), names: ["log"], sourceNotes: new Set(), closed: closer.signal, close };
 }
+
+/** Several sources are merged by time, if their rows have times. */
+export const isByTime = ({ names, reading }: Shared): boolean => names.length > 1 && reading.layout !== undefined;
+
+/** Services' logs are often all called "app.log", so a name that repeats gets its number. */
+export const distinctNames = (names: readonly string[]): string[] =>
+  names.map((name, index) => (names.indexOf(name) === names.lastIndexOf(name) ? name : `${index + 1}: ${name}`));

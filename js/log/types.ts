@@ -1,11 +1,13 @@
 import type { StreamError } from "../errors.js";
+import type { RequestSettings } from "../fetch/options.js";
 import type { Operand, Where } from "../options/types.js";
 
 /** From the mildest to the gravest. */
 export const LEVELS = ["trace", "debug", "info", "warn", "error", "fatal"] as const;
 export type Level = (typeof LEVELS)[number];
 
-export type LogSource = Blob | Response | ReadableStream<Uint8Array> | URL;
+/** An async iterable is, for one, a Node.js stream. */
+export type LogSource = Blob | Response | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array> | URL;
 
 /** Dotted fields that come before those that known loggers use. */
 export interface Layout {
@@ -43,6 +45,10 @@ export type Row = {
   wrapper?: Wrapper;
   /** If the log was given an array of sources, the index of the row's own. */
   source?: number;
+  /** In a filter with `context`, it is here only because it is near a match. */
+  isContext?: true;
+  /** @internal It took its level from the record before it, as a line of a stack trace does. */
+  inherits?: true;
 } & ({ value: unknown; error?: undefined } | { value?: undefined; error: StreamError });
 
 export interface ScanProgress {
@@ -73,6 +79,35 @@ export interface LogOptions extends ScanOptions {
   createWorker?: (() => Worker) | undefined;
 }
 
+export interface RemoteLogOptions extends LogOptions {
+  /** A `RequestInit`, or a function that gives a fresh one each time that the file is read. */
+  request?: RequestSettings | (() => RequestSettings | PromiseLike<RequestSettings>) | undefined;
+  /** Which end of the file to load first. Default "start". */
+  from?: "start" | "end" | undefined;
+  /** Calls `follow()` once the log is open. A failure then shows in `notes`. */
+  follow?: boolean | undefined;
+  /** About how many bytes of rows to keep in memory. Default 64 MiB. */
+  maxBytes?: number | undefined;
+}
+
+export interface MoveOptions {
+  /** Aborting throws the signal's reason, and leaves the loaded rows as they were. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface FollowOptions {
+  /** The milliseconds between polls. Default 1,000. */
+  interval?: number | undefined;
+  /** Aborting stops following. */
+  signal?: AbortSignal | undefined;
+}
+
+/** How many rows a load added at one end, and how many `maxBytes` then dropped at the other. */
+export interface Move {
+  added: number;
+  dropped: number;
+}
+
 export interface TimeRange {
   /** A dotted field, read as `toTime` reads it. Under a layout, the default is the row's time. */
   field?: string | undefined;
@@ -96,6 +131,8 @@ export interface Query {
   time?: TimeRange | undefined;
   /** `true` keeps only the rows that are not JSON, and `false` only the others. */
   bad?: boolean | undefined;
+  /** Also gives this many of the log's rows before and after each match. Summaries leave them out. */
+  context?: number | undefined;
 }
 
 export interface HistogramFields {

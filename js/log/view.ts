@@ -3,30 +3,31 @@
 import { checkOptions } from "../options/check.js";
 import { Pacer } from "../stream/pacer.js";
 import { checkField, checkQuery, countByRules, histogramRules, scanRules, statsRules } from "./check.js";
-import { blobOfPart, blobOfRows, piecesOfRows } from "./export.js";
+import type { Order } from "./index/order.js";
+import type { PartList } from "./index/part-list.js";
+import { blobOfPart, blobOfRows, piecesOfRows, readRows } from "./index/rows.js";
+import { bytesIn, countOf, lineIn, type Part, progressReporter } from "./index/segment.js";
 import { notesOnLog } from "./notes.js";
-import { Order } from "./order.js";
-import { PartList } from "./part-list.js";
+import { type AwaitMore, ListScope } from "./query/list-scope.js";
 import { Search } from "./query/search.js";
-import { Selection } from "./query/selection.js";
-import { readRows } from "./rows.js";
-import { countOf, lineOf, type Part, startOf } from "./segment.js";
-import { bytesIn, progressReporter, type Shared } from "./shared.js";
+import { isByTime, type Shared } from "./shared.js";
 import { ValueCounter } from "./summary/count-by.js";
-import { type Counts, readsBytes as histogramReadsBytes, mergeCounts, planOf } from "./summary/histogram.js";
+import { type Counts, mergeCounts, planOf, planReadsBytes } from "./summary/histogram.js";
 import { NumberSummer } from "./summary/stats.js";
-import { type TallyFields, readsBytes as tallyReadsBytes } from "./summary/tally.js";
-import type { Output } from "./tasks.js";
-import type {
-  CountByOptions,
-  Histogram,
-  HistogramOptions,
-  Query,
-  Row,
-  ScanOptions,
-  Stats,
-  StatsOptions,
-  ValueCounts,
+import { inheritedIn, type TallyFields, tallyReadsBytes } from "./summary/tally.js";
+import type { Input, Output } from "./tasks.js";
+import {
+  type CountByOptions,
+  type Histogram,
+  type HistogramOptions,
+  LEVELS,
+  type Level,
+  type Query,
+  type Row,
+  type ScanOptions,
+  type Stats,
+  type StatsOptions,
+  type ValueCounts,
 } from "./types.js";
 
 /** Adding up a histogram takes time for each segment, so progress is reported at most this often. */
@@ -36,30 +37,42 @@ const EXPORT_ROWS = 10_000;
 
 export class LogView {
   readonly #shared: Shared;
+  readonly #shown: PartList;
+  /** The rows that are summed up and filtered, which are those shown but for any context. */
   readonly #list: PartList;
-  #ordered: { version: number; order: Order } | undefined;
   /** The last histogram's fields and counts, so that one of a growing log counts only what is new. */
   #counted = { fields: "", parts: new WeakMap<Part, Counts>() };
 
   /** @internal */
-  constructor(shared: Shared, list: PartList) {
+  constructor(shared: Shared, list = shared.all, shown = list) {
     this.#shared = shared;
+    this.#shown = shown;
     this.#list = list;
   }
 
   get count(): number {
+    return this.#shown.count;
+  }
+
+  /** @internal `count`, less the rows that are only context. */
+  get matchCount(): number {
     return this.#list.count;
+  }
+
+  /** @internal The rows go back in time, so `indexOfTime` gives the last of those at or after a time. */
+  get isNewestFirst(): boolean {
+    return this.#order().isNewestFirst;
   }
 
   /** Sentences on why these rows may mislead. */
   get notes(): readonly string[] {
-    return notesOnLog(this.#shared.all, this.#shared.reading, this.#shared.isMerged === true);
+    return notesOnLog(this.#shared);
   }
 
   /** Calls `listener` whenever the rows change, until the function that it returns is called. */
   subscribe(listener: () => void): () => void {
     if (typeof listener !== "function") throw new TypeError("subscribe() needs a function.");
-    return this.#list.subscribe(listener);
+    return this.#shown.subscribe(listener);
   }
 
   /** Reads the rows from `start` up to `end`, counted from 0. Rows past the last are left out. */
@@ -68,20 +81,23 @@ export class LogView {
       throw new TypeError("rows() needs a start and an end, as whole numbers from 0.");
     }
     this.#shared.closed.throwIfAborted();
-    return this.#order().gather(start, end, readRows);
+    return this.#order().gather(start, end, (part, rows) => readRows(part, rows, this.#shared.pool.read));
   }
 
   /** The place among these rows of a source's first that is on `line` or after it, or `count` if none is. */
   indexOfLine(line: number, source = 0): number {
-    return this.#order().placeInSource(source, (segment, row) => segment.line + lineOf(segment, row) >= line);
+    return this.#order().placeInSource(source, (segment, row) => lineIn(segment, row) >= line);
   }
 
   /** The place among these rows of a source's first that starts at `offset` or after it, or `count` if none does. */
   indexOfOffset(offset: number, source = 0): number {
-    return this.#order().placeInSource(source, (segment, row) => segment.offset + startOf(segment, row) >= offset);
+    return this.#order().placeOfOffset(offset, source);
   }
 
-  /** The place among these rows of the first whose time is `time` or later, or `count` if none is. */
+  /**
+   * The place among these rows of the first whose time is `time` or later, or `count` if none is. If the newest row is
+   * first, it is that of the earliest such row.
+   */
   indexOfTime(time: number): number {
     if (!this.#shared.reading.layout) throw new TypeError('indexOfTime() needs a log opened with layout: "auto".');
     if (typeof time !== "number" || Number.isNaN(time))
@@ -99,9 +115,13 @@ export class LogView {
   /** Matches that are empty until their `update`, and can be read while it runs. */
   select(query: Query): Matches {
     checkQuery(query);
-    const list = new PartList();
-    const search = new Search(query, this.#shared.reading);
-    return new Matches(this.#shared, list, new Selection(this.#shared, this.#list, list, search), this);
+    return this.matchesOf([query]);
+  }
+
+  /** @internal The last of `queries` is asked of these rows, which have passed the others. */
+  protected matchesOf(queries: Query[], awaitMore?: AwaitMore): Matches {
+    const scope = new ListScope(this.#shared.all, this.#list, awaitMore);
+    return new Matches(this.#shared, new Search(this.#shared, scope, queries.slice(-1)), queries, this);
   }
 
   /** Counts the rows by time and by group. */
@@ -120,7 +140,7 @@ export class LogView {
         inputs: this.#list.parts.map((part) => ({ part, plan })),
         isDone: ({ part }) => counted.has(part),
         signals: [signal, this.#shared.closed],
-        readsOnlyIndex: !histogramReadsBytes(plan),
+        readsOnlyIndex: !planReadsBytes(plan),
       },
       ({ part }, output) => {
         if (output) counted.set(part, output);
@@ -154,61 +174,64 @@ export class LogView {
   /** The rows as NDJSON: each one's own bytes, and a line end. */
   async toBlob(options: ScanOptions = {}): Promise<Blob> {
     checkOptions(options, scanRules());
-    const pieces = await (this.#shared.isMerged ? this.#copyInOrder(options) : this.#copyParts(options));
+    const pieces = await (this.#shared.names.length > 1 ? this.#copyInOrder(options) : this.#copyParts(options));
     return new Blob(pieces, { type: "application/x-ndjson" });
   }
 
-  #order(): Order {
-    const { version, parts } = this.#list;
-    const isByTime = this.#shared.isMerged === true && this.#shared.reading.layout !== undefined;
-    if (this.#ordered?.version !== version) this.#ordered = { version, order: new Order(parts, isByTime) };
-    return this.#ordered.order;
+  /** @internal For each level, how many rows took it from the record before them, as those of a stack trace do. */
+  countInherited(): Partial<Record<Level | "other", number>> {
+    const counts = this.#list.parts.map(inheritedIn);
+    const sumOf = (level: number): number => counts.reduce((sum, each) => sum + (each[level] as number), 0);
+    return Object.fromEntries(["other", ...LEVELS].map((name, level) => [name, sumOf(level)]));
   }
 
-  async #tally(fields: TallyFields, options: ScanOptions, sum: ValueCounter | NumberSummer): Promise<void> {
-    const parts = [...this.#list.parts];
+  #order(): Order {
+    return this.#shown.order(isByTime(this.#shared));
+  }
+
+  /** Runs a task on each part of `list`, hands over the outputs in order, and reports progress. */
+  async #each<Name extends "tally" | "copy">(
+    list: PartList,
+    task: { name: Name; inputOf(part: Part): Input<Name>; readsOnlyIndex?: boolean },
+    options: ScanOptions,
+    onOutput: (output: Output<Name>, part: Part) => void | Promise<void>,
+  ): Promise<void> {
+    const parts = [...list.parts];
     const report = progressReporter(parts, options);
+    const series = { ...task, inputs: parts.map(task.inputOf), signals: [options.signal, this.#shared.closed] };
     let count = 0;
-    await this.#shared.pool.each(
-      {
-        name: "tally",
-        inputs: parts.map((part) => ({ part, fields })),
-        signals: [options.signal, this.#shared.closed],
-        readsOnlyIndex: !tallyReadsBytes(fields, this.#shared.reading),
-      },
-      ({ part }, output) => {
-        sum.add(output as Output<"tally">);
-        count += countOf(part);
-        report(part, count);
-      },
-    );
+    await this.#shared.pool.each(series, ({ part }, output) => {
+      count += countOf(part);
+      const handling = onOutput(output as Output<Name>, part);
+      report(part, count);
+      return handling;
+    });
+  }
+
+  #tally(fields: TallyFields, options: ScanOptions, sum: ValueCounter | NumberSummer): Promise<void> {
+    const readsOnlyIndex = !tallyReadsBytes(fields, this.#shared.reading);
+    const task = { name: "tally", inputOf: (part: Part) => ({ part, fields }), readsOnlyIndex } as const;
+    return this.#each(this.#list, task, options, (output) => sum.add(output));
   }
 
   async #copyParts(options: ScanOptions): Promise<Blob[]> {
-    const parts = [...this.#list.parts];
-    const report = progressReporter(parts, options);
     const pieces: Blob[] = [];
-    let count = 0;
-    await this.#shared.pool.each(
-      { name: "copy", inputs: parts.map((part) => ({ part })), signals: [options.signal, this.#shared.closed] },
-      async ({ part }, output) => {
-        pieces.push(await blobOfPart(part, output as Output<"copy">));
-        count += countOf(part);
-        report(part, count);
-      },
-    );
+    await this.#each(this.#shown, { name: "copy", inputOf: (part) => ({ part }) }, options, async (output, part) => {
+      pieces.push(await blobOfPart(part, output));
+    });
     return pieces;
   }
 
   async #copyInOrder({ signal, onProgress }: ScanOptions): Promise<Blob[]> {
     const order = this.#order();
-    const total = bytesIn(this.#list.parts);
-    const pacer = new Pacer(this.#shared.pool.yieldEvery);
+    const total = bytesIn(this.#shown.parts);
+    const { pool } = this.#shared;
+    const pacer = new Pacer(pool.yieldEvery);
     const pieces: Blob[] = [];
     for (let start = 0; start < order.count; start += EXPORT_ROWS) {
       for (const given of [signal, this.#shared.closed]) given?.throwIfAborted();
       const count = Math.min(start + EXPORT_ROWS, order.count);
-      pieces.push(blobOfRows(await order.gather(start, count, piecesOfRows)));
+      pieces.push(blobOfRows(await order.gather(start, count, (part, rows) => piecesOfRows(part, rows, pool.read))));
       await pacer.step();
       onProgress?.({ bytes: Math.round((total * count) / order.count), total, count });
     }
@@ -216,30 +239,41 @@ export class LogView {
   }
 }
 
-/** @internal What keeps the rows of `Matches` up to date. */
-export type Updater = Pick<Selection, "update" | "notes">;
+/** Of a remote file, only the rows near the matches are kept. A query that needs more context searches it again. */
+type SharedByMatches = Shared & { searchAgain?(queries: Query[]): Matches | undefined };
 
 /** The rows that pass a query. */
 export class Matches extends LogView {
-  readonly #updater: Updater;
+  readonly #shared: SharedByMatches;
+  readonly #search: Search;
+  /** Its own query, after those of the matches that it was selected from. */
+  readonly #queries: Query[];
   /** The view that they were selected from, whose notes hold for them too. */
   readonly #source: LogView | undefined;
 
   /** @internal */
-  constructor(shared: Shared, list: PartList, updater: Updater, source?: LogView) {
-    super(shared, list);
+  constructor(shared: SharedByMatches, search: Search, queries: Query[], source?: LogView) {
+    super(shared, search.matches, search.shown);
+    this.#shared = shared;
+    this.#search = search;
+    this.#queries = queries;
     this.#source = source;
-    this.#updater = updater;
   }
 
   /** Those on the query come first. They are complete once `update` has ended. */
   override get notes(): readonly string[] {
-    return [...this.#updater.notes, ...(this.#source?.notes ?? super.notes)];
+    return [...this.#search.notes, ...(this.#source?.notes ?? super.notes)];
   }
 
   /** Catches up with the rows that have been added to its source or dropped from it, and searches only those that are new. */
   async update(options: ScanOptions = {}): Promise<void> {
     checkOptions(options, scanRules());
-    await this.#updater.update(options);
+    await this.#search.update(options);
+  }
+
+  /** @internal */
+  protected override matchesOf(queries: Query[]): Matches {
+    const chain = [...this.#queries, ...queries];
+    return this.#shared.searchAgain?.(chain) ?? super.matchesOf(chain);
   }
 }

@@ -1,8 +1,8 @@
-// A worker's entry. The first message is the compiled core, and every later one is a request.
+// A worker's entry. The first message is the compiled core, and every later one is an instruction.
 
 import { init } from "../engine/index.js";
-import { postableError, type Reply, type Request } from "./protocol.js";
-import { type Batch, runBatch } from "./tasks.js";
+import { postableError } from "../worker/thread.js";
+import { type Batch, type Instruction, type Reply, runBatch } from "./tasks.js";
 
 const reply = (message: Reply): void => self.postMessage(message);
 
@@ -21,7 +21,7 @@ async function run(batch: Batch): Promise<void> {
 }
 
 // What this throws reaches the page as an error event, and the page goes on without workers.
-self.onmessage = ({ data }: MessageEvent<WebAssembly.Module | Request>): void => {
+self.onmessage = ({ data }: MessageEvent<WebAssembly.Module | Instruction>): void => {
   if ("id" in data) void run(data);
   else if ("cancel" in data) running.get(data.cancel)?.abort();
   else init(data);

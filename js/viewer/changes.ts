@@ -40,7 +40,7 @@ export class ChangeReporter {
     }
     if (loader.failure !== this.#failure) {
       this.#failure = loader.failure;
-      this.#emit("logerror", { error: loader.failure });
+      if (loader.failure !== undefined) this.#emit("logerror", { error: loader.failure });
     }
   }
 }

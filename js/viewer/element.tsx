@@ -199,10 +199,10 @@ export class JsonLogViewer extends BaseElement {
     else this.close();
   }
 
-  #open(sources: readonly ViewerSource[], options: OpenOptions, origin: Opened["origin"]): void {
+  #open(sources: readonly ViewerSource[], options: OpenOptions, origin: Opened["origin"], previous?: Session): void {
     const hadFocus = this.#root.activeElement !== null;
     const view = { query: this.getAttribute("query") ?? "", ...options.view };
-    const session = new Session(sources, { ...options, view }, () => this.#drawSoon());
+    const session = new Session(sources, { ...options, view }, () => this.#drawSoon(), previous);
     this.#end();
     this.#opened = { session, reporter: new ChangeReporter(session, this.#emit), origin, key: {} };
     this.#draw();
@@ -219,7 +219,7 @@ export class JsonLogViewer extends BaseElement {
   readonly #reopen = (layout: Layout): void => {
     if (!this.#opened) return;
     const { session, origin } = this.#opened;
-    this.#open(session.sources, { ...session.options, view: { ...session.view, layout } }, origin);
+    this.#open(session.sources, { ...session.options, view: { ...session.view, layout } }, origin, session);
     this.#emit("viewchange", { view: this.#opened.session.view });
   };
 

@@ -133,6 +133,58 @@ test("Server-Sent Events resume after a break, until the server ends them", asyn
   connections[1].response.end();
   await check(badge(page)).toHaveText("Ended");
   await expect(page.locator(".notices :is(.warn, .danger)")).toHaveCount(0);
+  await expect(page.locator(".notices")).toContainText("Reconnected 1 time");
+});
+
+for (const [fault, nextId] of [
+  ["loses", 5],
+  ["repeats", 1],
+]) {
+  test(`a server that ignores Last-Event-ID and ${fault} events is not trusted`, async ({ page }) => {
+    const responses = [];
+    const server = await serveLogs(page, (_, response) => {
+      const first = responses.push(response) === 1 ? 1 : nextId;
+      response.writeHead(200, { "content-type": "text/event-stream" });
+      for (const id of [first, first + 1]) response.write(`retry: 20\nid: ${id}\ndata: {"msg":"event ${id}"}\n\n`);
+    });
+    // It is not said to be live, and is tailed all the same.
+    await openAddress(page, demo, `${server.url}/events`);
+    await check(messages(page)).toHaveText(["event 1", "event 2"]);
+    await expect(badge(page)).toHaveText("Live");
+    responses[0].destroy();
+    await check(page.getByText("Reconnected 1 time. Lines sent meanwhile may be missing or repeated")).toBeVisible();
+  });
+}
+
+test("a tail keeps its rows through a new layout and through opening again", async ({ page }) => {
+  const responses = [];
+  const server = await serveLogs(page, (_, response) => responses.push(response));
+  await openAddress(page, demo, `${server.url}/app.log`, { isLive: true });
+  await check.poll(() => responses.length).toBe(1);
+  responses[0].write('{"msg":"a","note":"one"}\n{"msg":"b","no');
+  await check(messages(page)).toHaveText(["a note=one"]);
+  await button(page, "Layout").click();
+  await page.getByLabel("Message field").fill("note");
+  await button(page, "Apply").click();
+  await check(messages(page)).toHaveText(["one msg=a"]);
+  responses[0].write('te":"two"}\nhalf a li');
+  await check(messages(page)).toHaveText(["one msg=a", "two msg=b"]);
+  expect(responses).toHaveLength(1);
+
+  responses[0].destroy();
+  await button(page, "Open again").click();
+  await check.poll(() => responses.length).toBe(2);
+  responses[1].write('{"note":"three"}\n');
+  await check(messages(page)).toHaveText(["one msg=a", "two msg=b", "half a li", "three"]);
+  await expect(page.getByText("Reconnected 1 time. Lines sent meanwhile may be missing")).toBeVisible();
+  await expect(badge(page)).toHaveText("Live");
+});
+
+test("a file from a server without Range says why it is not followed", async ({ page }) => {
+  const server = await serveLogs(page, (_, response) => response.end(numbered(1, 3)));
+  await openAddress(page, demo, `${server.url}/app.log`, { isLive: true });
+  await check(count(page)).toHaveText("3 rows");
+  await check(page.getByText("does not answer Range requests, so the file cannot be followed")).toBeVisible();
 });
 
 test("a WebSocket reconnects and says what that may cost, until it is refused", async ({ page }) => {

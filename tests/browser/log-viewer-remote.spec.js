@@ -26,12 +26,14 @@ import {
 const demo = useSite();
 const ROWS = 300_000;
 
-/** Serves a file by range. `sent` counts the requests and the bytes of their bodies. */
+/** Serves a file by range. `sent` counts the requests and the bytes of their bodies, and `sent.isDown` refuses them. */
 async function serveFile(page, content) {
   const path = test.info().outputPath("app.log");
   writeFileSync(path, content);
   const sent = { requests: 0, bytes: 0 };
-  const app = express().use((_, response) => {
+  const app = express().use((request, response) => {
+    if (sent.isDown) return response.writeHead(503, { "retry-after": "0" }).end();
+    if (request.path !== "/app.log") return response.sendStatus(404);
     sent.requests++;
     response.on("close", () => {
       sent.bytes += Number(response.getHeader("content-length") ?? 0);
@@ -121,6 +123,31 @@ for (const [status, advice] of [
     await expect(page.getByLabel("URL")).toHaveValue(`${server.url}/app.log`);
   });
 }
+
+test("a 503 that passes needs no click, whether it came at the opening or later", async ({ page }) => {
+  const { url, sent } = await serveFile(page, numbered(1, ROWS));
+  sent.isDown = true;
+  await openAddress(page, demo, url);
+  await check(page.getByRole("alert")).toContainText("503");
+  sent.isDown = false;
+  await check(rows(page).last()).toContainText(`row ${ROWS}`);
+  await expect(page.getByRole("alert")).toHaveText("");
+
+  const before = await count(page).innerText();
+  sent.isDown = true;
+  await list(page).evaluate((element) => element.scrollTo(0, 0));
+  await check(page.getByRole("alert")).toContainText("503");
+  sent.isDown = false;
+  await check(count(page)).not.toHaveText(before);
+  await expect(page.getByRole("alert")).toHaveText("");
+});
+
+test("of several addresses, one that is missing costs only its own rows", async ({ page }) => {
+  const { url, origin } = await serveFile(page, numbered(1, 3));
+  await openAddress(page, demo, `${origin}/gone.log ${url}`);
+  await check(page.getByRole("alert")).toContainText(/gone.log.*404/);
+  await check(count(page)).toHaveText("3 rows");
+});
 
 test("a download that is cut keeps its rows, and says what happened", async ({ page }) => {
   const responses = [];

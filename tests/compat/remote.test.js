@@ -1,4 +1,4 @@
-// Remote logs from the packed tarball, in each browser, against a real nginx and a real S3 server on other origins.
+// Remote logs from the packed tarball, in each browser, against real nginx, S3 and Vite servers on other origins.
 
 import { EventEmitter, once } from "node:events";
 import { appendFile, rename, writeFile } from "node:fs/promises";
@@ -12,6 +12,7 @@ import { startNginx } from "./remote/nginx.js";
 import { startCuttingRelay } from "./remote/relay.js";
 import { logText, ROW_COUNT } from "./remote/rows.js";
 import { startS3 } from "./remote/s3.js";
+import { startVite } from "./remote/vite.js";
 
 const TIMEOUT = 600_000;
 const CUT_AFTER_BYTES = 700_000;
@@ -29,29 +30,41 @@ async function started(starting) {
   return running.at(-1);
 }
 
-async function nginxStore() {
-  const { url, files } = await started(startNginx());
-  const relay = await started(startCuttingRelay(url, CUT_AFTER_BYTES));
-  const changing = join(files, "changing.log");
+async function writeLogs(files) {
   await writeFile(join(files, "whole.log"), LOG);
   await writeFile(join(files, "whole.log.gz"), gzipSync(LOG));
+  await writeFile(join(files, "changing.log"), LOG);
   await writeFile(join(files, "empty.log"), "");
+}
+
+/** A server that gives the folder `files` at `path`. */
+async function folderStore({ url, files }, path, moreUrls) {
+  const relay = await started(startCuttingRelay(url, CUT_AFTER_BYTES));
+  const changing = join(files, "changing.log");
   return {
     relay,
     reset: () => writeFile(changing, LOG),
     grow: () => appendFile(changing, GROWN.slice(LOG.length)),
     replace: () => writeFile(`${changing}.new`, REPLACEMENT).then(() => rename(`${changing}.new`, changing)),
     urls: {
-      whole: `${url}/logs/whole.log`,
-      changing: `${url}/logs/changing.log`,
-      empty: `${url}/logs/empty.log`,
-      missing: `${url}/logs/missing.log`,
-      gzip: `${url}/logs/whole.log.gz`,
-      cut: `${relay.url}/logs/whole.log`,
-      noRanges: `${url}/no-ranges/whole.log`,
-      hiddenHeaders: `${url}/hidden-headers/whole.log`,
+      whole: `${url}${path}/whole.log`,
+      changing: `${url}${path}/changing.log`,
+      empty: `${url}${path}/empty.log`,
+      missing: `${url}${path}/missing.log`,
+      gzip: `${url}${path}/whole.log.gz`,
+      cut: `${relay.url}${path}/whole.log`,
+      ...moreUrls,
     },
   };
+}
+
+async function nginxStore() {
+  const nginx = await started(startNginx());
+  await writeLogs(nginx.files);
+  return folderStore(nginx, "/logs", {
+    noRanges: `${nginx.url}/no-ranges/whole.log`,
+    hiddenHeaders: `${nginx.url}/hidden-headers/whole.log`,
+  });
 }
 
 async function s3Store() {
@@ -88,7 +101,9 @@ async function visit(engine) {
         next();
       })
       .get("/", (_request, response) => response.send('<!doctype html><script type="module" src="page.js"></script>'))
-      .get("/urls", (_request, response) => response.json({ nginx: stores.nginx.urls, s3: stores.s3.urls }))
+      .get("/urls", (_request, response) =>
+        response.json(Object.fromEntries(Object.entries(stores).map(([name, { urls }]) => [name, urls]))),
+      )
       .post("/change/:store/:how", ({ params }, response) =>
         stores[params.store][params.how]().then(() => response.end()),
       )
@@ -108,6 +123,9 @@ async function visit(engine) {
 beforeAll(async () => {
   stores.nginx = await nginxStore();
   stores.s3 = await s3Store();
+  for (const mode of ["dev", "preview"]) {
+    stores[`vite-${mode}`] = await folderStore(await started(startVite(mode, writeLogs)), "");
+  }
 }, TIMEOUT);
 
 afterAll(() => Promise.all(running.map(({ stop }) => stop())), TIMEOUT);
@@ -130,7 +148,7 @@ describe.each(["chromium", "firefox", "webkit"])("a remote log in %s", (engine) 
     report = await visit(engine);
   }, TIMEOUT);
 
-  describe.each(["nginx", "s3"])("from %s", (store) => {
+  describe.each(["nginx", "s3", "vite-dev", "vite-preview"])("from %s", (store) => {
     test.for([
       [
         "opens at its last row",
@@ -152,7 +170,8 @@ describe.each(["chromium", "firefox", "webkit"])("a remote log in %s", (engine) 
       ],
       ["may be empty", "empty", 0],
       ["names a 404", "missing", { code: "http", status: 404, message: expect.stringContaining("Check the URL") }],
-      ["is downloaded if it is gzip", "gzip", downloaded("gzip")],
+      // Vite gives a .gz file a Content-Encoding.
+      ["is downloaded if it is gzip", "gzip", downloaded(store.startsWith("vite") ? "Content-Encoding" : "gzip")],
     ])("%s", ([, step, expected]) => {
       expect(report[store][step]).toEqual(expected);
     });

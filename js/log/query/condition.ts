@@ -2,24 +2,31 @@
 
 import type { Filter } from "../../engine/index.js";
 import type { FieldTest } from "../../engine/log.js";
+import { isObject, isString } from "../../options/check.js";
+import type { Where } from "../../options/types.js";
+import { checkWhere } from "../../options/where.js";
+import { listOf } from "../check.js";
+import type { Reading } from "../index/reading.js";
+import type { Query } from "../types.js";
 
 export type Condition =
   | { kind: "all" | "any"; operands: Condition[] }
   | { kind: "not"; operand: Condition }
   | { kind: "bad" }
+  | { kind: "source"; origins: number[] }
   /** A bit for each level that passes, by its number in the index. Bit 0 stands for no level. */
   | { kind: "level"; levels: number; ifUnreadable?: string }
   | { kind: "time"; from: number; to: number; ifUnreadable?: string }
   | { kind: "text"; text: string; removesColours: boolean }
-  /** A `needle` is text that every row which passes must hold. */
-  | { kind: "field"; test: FieldTest; needle: string; ifUnreadable: string; ifOtherCase: string }
+  /** A needle is text to look for first: a row can pass only if it holds one. "" is in every row. */
+  | { kind: "field"; test: FieldTest; needles: string[]; ifUnreadable: string; ifOtherCase: string }
   | { kind: "where"; filter: Filter; needle: string }
   /** A field's time, as `toTime` reads it. */
   | { kind: "fieldTime"; field: string; from: number; to: number }
   | { kind: "regex"; regex: RegExp; removesColours: boolean };
 
 /** The kinds in the order in which they are tested, so that the costly ones see the fewest rows. */
-const BY_COST: Condition["kind"][] = ["bad", "level", "time", "text", "field", "where", "fieldTime", "regex"];
+const BY_COST: Condition["kind"][] = ["source", "bad", "level", "time", "text", "field", "where", "fieldTime", "regex"];
 const FIRST_TO_READ = BY_COST.indexOf("text");
 
 /** The cost of the costliest test in it. */
@@ -43,3 +50,35 @@ function combine(kind: "all" | "any", conditions: Condition[]): Condition {
 export const all = (conditions: Condition[]): Condition => combine("all", conditions);
 export const any = (conditions: Condition[]): Condition => combine("any", conditions);
 export const not = (operand: Condition): Condition => ({ kind: "not", operand });
+
+/** Strings that every row that passes `where` holds. */
+function requiredText(where: Where): string[] {
+  return Object.entries(where).flatMap(([key, test]) => {
+    if (key === "$and") return (test as Where[]).flatMap(requiredText);
+    if (key.startsWith("$")) return [];
+    return (isObject(test) ? [test.$eq, test.$contains] : [test]).filter(isString);
+  });
+}
+
+/** The tests that are given as options, and not as text. */
+export function conditionsOf({ where, text, without, regex, time, bad }: Query, { layout }: Reading): Condition[] {
+  const removesColours = layout !== undefined;
+  const holds = (wanted: string): Condition => ({ kind: "text", text: wanted, removesColours });
+  const conditions = [...listOf(text).map(holds), ...listOf(without).map(holds).map(not)];
+  for (const each of listOf(regex)) conditions.push({ kind: "regex", regex: each, removesColours });
+  if (where) {
+    const filter = checkWhere(where);
+    const [needle = ""] = requiredText(where).sort((a, b) => b.length - a.length);
+    conditions.push({ kind: "where", filter, needle });
+  }
+  if (bad !== undefined) conditions.push(bad ? { kind: "bad" } : not({ kind: "bad" }));
+  if (time) {
+    const { field, from = -Infinity, to = Infinity } = time;
+    if (field === undefined && !layout)
+      throw new TypeError("time needs a field, unless the log is opened with a layout.");
+    const isOfRow = field === undefined || (layout && field === "time");
+    const ifUnreadable = "no time could be read, so the range of time does not keep them";
+    conditions.push(isOfRow ? { kind: "time", from, to, ifUnreadable } : { kind: "fieldTime", field, from, to });
+  }
+  return conditions;
+}

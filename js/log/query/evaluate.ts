@@ -1,23 +1,30 @@
 // The tasks that test a segment's rows. Each test narrows a set of rows, and sees only those that are still in question.
 
-import type { Query } from "../../engine/index.js";
-import { keepPassing, readValues, type SegmentText } from "../../engine/log.js";
-import type { Read } from "../bytes/index.js";
-import { fieldOf, toTime } from "../fields.js";
-import { addDoubt, type Doubts } from "../notes.js";
-import { goodRowsOf } from "../rows.js";
-import { isBad, levelOf, type Part, type Rows, readText, rowsOf, type Segment } from "../segment.js";
+import { fieldTimes, isBad, keepPassing, levelOf, type Rows, readValues, type SegmentText } from "../../engine/log.js";
+import { goodRowsOf, type Part, readText, rowsOf, type Segment } from "../index/segment.js";
+import type { Caveats } from "../notes.js";
+import type { Read } from "../source/bytes.js";
 import { type Condition, readsBytes } from "./condition.js";
-import { difference } from "./row-sets.js";
 import { candidatesFor, keepMatching, keepWithText } from "./text.js";
 
 export interface Found {
   rows: Rows;
-  doubts: Doubts;
+  caveats: Caveats;
+}
+
+/** `removed` must be some of `rows`. */
+function difference(rows: Rows, removed: Rows): Rows {
+  if (removed.length === 0) return rows;
+  const rest = new Uint32Array(rows.length - removed.length);
+  for (let at = 0, skipped = 0; at < rows.length; at++) {
+    if (skipped < removed.length && rows[at] === removed[skipped]) skipped++;
+    else rest[at - skipped] = rows[at] as number;
+  }
+  return rest;
 }
 
 class Evaluation {
-  readonly doubts: Doubts = {};
+  readonly caveats: Caveats = {};
   /** Must be set before a condition that reads bytes is tested. */
   text!: SegmentText;
   readonly #segment: Segment;
@@ -38,6 +45,8 @@ class Evaluation {
         );
       case "not":
         return this.#drop(rows, condition.operand);
+      case "source":
+        return condition.origins.includes(this.#segment.origin ?? 0) ? rows : new Uint32Array();
       case "bad":
         return this.#segment.badCount > 0 ? rows.filter((row) => isBad(this.#segment, row)) : new Uint32Array();
       case "level":
@@ -50,14 +59,12 @@ class Evaluation {
         return keepMatching(this.text, rows, condition.regex, condition.removesColours);
       case "field":
         return this.#keepPassing(rows, condition);
-      case "where": {
-        const { filter, needle } = condition;
-        return this.#keepValues(candidatesFor(this.text, rows, [needle]), { filter, pick: [] }, () => true);
-      }
+      case "where":
+        return this.#keepWhere(rows, condition);
       case "fieldTime": {
         const { field, from, to } = condition;
-        const isInRange = (time: number): boolean => time >= from && time < to;
-        return this.#keepValues(rows, { pick: [field] }, (value) => isInRange(toTime(fieldOf(value, field))));
+        const times = fieldTimes(this.text, rows, field);
+        return rows.filter((_, at) => (times[at] as number) >= from && (times[at] as number) < to);
       }
     }
   }
@@ -66,8 +73,8 @@ class Evaluation {
     return difference(rows, this.keep(rows, condition));
   }
 
-  #doubt(doubt: string | undefined, count: number): void {
-    if (doubt) addDoubt(this.doubts, doubt, count);
+  #note(caveat: string | undefined, count: number): void {
+    if (caveat) this.caveats[caveat] = (this.caveats[caveat] ?? 0) + count;
   }
 
   // These two loops run over millions of rows on the calling thread, so they call no function that is passed in.
@@ -83,7 +90,7 @@ class Evaluation {
       if (level === 0) unreadable++;
       if (levels & (1 << level)) kept[count++] = row;
     }
-    this.#doubt(ifUnreadable, unreadable);
+    this.#note(ifUnreadable, unreadable);
     return kept.subarray(0, count);
   }
 
@@ -98,20 +105,21 @@ class Evaluation {
       if (Number.isNaN(time)) unreadable++;
       if (time >= from && time < to) kept[count++] = row;
     }
-    this.#doubt(ifUnreadable, unreadable);
+    this.#note(ifUnreadable, unreadable);
     return kept.subarray(0, count);
   }
 
-  #keepPassing(rows: Rows, { test, needle, ifUnreadable, ifOtherCase }: Condition & { kind: "field" }): Rows {
-    const passing = keepPassing(this.text, candidatesFor(this.text, rows, [needle]), test);
-    this.#doubt(ifUnreadable, passing.unreadable);
-    this.#doubt(ifOtherCase, passing.otherCase);
+  #keepPassing(rows: Rows, { test, needles, ifUnreadable, ifOtherCase }: Condition & { kind: "field" }): Rows {
+    const passing = keepPassing(this.text, candidatesFor(this.text, rows, needles), test);
+    this.#note(ifUnreadable, passing.unreadable);
+    this.#note(ifOtherCase, passing.otherCase);
     return passing.rows;
   }
 
-  #keepValues(rows: Rows, query: Query, passes: (value: unknown) => boolean): Rows {
+  #keepWhere(rows: Rows, { filter, needle }: Condition & { kind: "where" }): Rows {
+    const candidates = goodRowsOf(this.#segment, candidatesFor(this.text, rows, [needle]));
     const kept: number[] = [];
-    readValues(this.text, goodRowsOf(this.#segment, rows), query, (value, row) => passes(value) && kept.push(row));
+    readValues(this.text, candidates, { filter, pick: [] }, (_, row) => kept.push(row));
     return new Uint32Array(kept);
   }
 }
@@ -124,11 +132,11 @@ export async function search({ part, condition }: { part: Part; condition: Condi
     if (rows.length > 0 && readsBytes(step)) evaluation.text ??= await readText(part.segment, rows, read);
     rows = evaluation.keep(rows, step);
   }
-  return { rows: rows.slice(), doubts: evaluation.doubts };
+  return { rows: rows.slice(), caveats: evaluation.caveats };
 }
 
 /** Those of `fields` that some row has. */
-export async function probe({ part, fields }: { part: Part; fields: string[] }, read: Read): Promise<string[]> {
+export async function findFields({ part, fields }: { part: Part; fields: string[] }, read: Read): Promise<string[]> {
   const rows = rowsOf(part);
   const text = await readText(part.segment, rows, read);
   return fields.filter((field) => {

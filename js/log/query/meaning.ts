@@ -1,15 +1,20 @@
 // What the terms of a query mean for one log. Where a term may not do what was meant, it gets a note.
 
-import type { Reading } from "../reading.js";
+import type { Reading } from "../index/reading.js";
+import { listNames } from "../notes.js";
+import { distinctNames } from "../shared.js";
+import { type Zone, zoneOf } from "../time.js";
 import { LEVELS } from "../types.js";
-import { type Zone, zoneOf } from "../zone.js";
 import { all, any, type Condition, not } from "./condition.js";
 import { asJsonNumber, levelsOf, testOfValue } from "./field-value.js";
+import { rangeOf, readEpoch, readPeriod } from "./period.js";
 import type { Expression, FieldTerm, Word } from "./syntax.js";
-import { rangeOf, readEpoch, readMoment } from "./times.js";
 
-export interface Context {
+/** What is known of the log. */
+export interface Known {
   reading: Reading;
+  /** The file name of each source. */
+  names: readonly string[];
   /** The fields that some row is known to have. */
   seen: ReadonlySet<string>;
   /** The log's first time, which gives its date to a clock that has none. */
@@ -18,17 +23,42 @@ export interface Context {
 
 const ANY_LEVEL = 2 ** (LEVELS.length + 1) - 2;
 
+/** The sources that a value names: with or without their folders, or with the number that tells two of a name apart. */
+function sourcesNamed({ text, isQuoted }: Word, isFragment: boolean, names: readonly string[]): number[] {
+  const originsOf = (candidates: readonly string[], isNamed: (name: string) => boolean): number[] =>
+    candidates.flatMap((name, origin) => (isNamed(name) ? origin : []));
+  if (isFragment) return originsOf(names, (name) => name.includes(text));
+  const exact = originsOf(distinctNames(names), (name) => name === text);
+  if (exact.length > 0) return exact;
+  const choices = isQuoted ? [[text]] : text.split(",").map((choice) => choice.split("*"));
+  const fits = (name: string): boolean => choices.some((parts) => fitsPattern(name, parts));
+  return originsOf(names, (name) => fits(name) || fits(name.replace(/.*[/\\]/, "")));
+}
+
+/** Whether `text` is `parts` with anything between them. */
+function fitsPattern(text: string, [first = "", ...rest]: readonly string[]): boolean {
+  const last = rest.pop();
+  if (last === undefined || !text.startsWith(first)) return text === first;
+  let at = first.length;
+  for (const part of rest) {
+    const found = text.indexOf(part, at);
+    if (found < 0) return false;
+    at = found + part.length;
+  }
+  return text.slice(at).endsWith(last);
+}
+
 export class Meaning {
   readonly condition: Condition;
   readonly notes = new Set<string>();
   /** The fields that the query names and no row is known to have. Their terms are searched as text. */
   readonly unseenFields = new Set<string>();
-  readonly #context: Context;
+  readonly #known: Known;
   readonly #zone: Zone | undefined;
 
-  constructor(expression: Expression, context: Context) {
-    this.#context = context;
-    this.#zone = zoneOf(context.reading.layout?.timeZone);
+  constructor(expression: Expression, known: Known) {
+    this.#known = known;
+    this.#zone = zoneOf(known.reading.layout?.timeZone);
     this.condition = this.#of(expression);
   }
 
@@ -45,7 +75,7 @@ export class Meaning {
       case "text":
         return this.#ofText(expression.word);
       case "field":
-        return this.#ofRowField(expression) ?? this.#ofRecordField(expression);
+        return this.#ofSource(expression) ?? this.#ofRowField(expression) ?? this.#ofRecordField(expression);
     }
   }
 
@@ -58,10 +88,22 @@ export class Meaning {
     return { kind: "text", text, removesColours: true };
   }
 
+  /** If no source has the name, `@source` may still be a field, as it was in Logstash's first format. */
+  #ofSource({ field, operator, value }: FieldTerm): Condition | undefined {
+    if (field.text !== "@source" || field.isQuoted) return undefined;
+    const origins = sourcesNamed(value, operator === "~", this.#known.names);
+    if (origins.length === 0 && this.#known.seen.has(field.text)) return undefined;
+    if (origins.length === 0) {
+      this.unseenFields.add(field.text);
+      this.notes.add(`No source is named ${value.text}. The log has ${listNames(distinctNames(this.#known.names))}.`);
+    }
+    return operator === "!=" ? not({ kind: "source", origins }) : { kind: "source", origins };
+  }
+
   /** Under a layout, `level`, `time` and `message` are the row's, whichever field each came from. */
   #ofRowField(term: FieldTerm): Condition | undefined {
     const { field, operator, value, typed } = term;
-    if (!this.#context.reading.layout || field.isQuoted || !["level", "time", "message"].includes(field.text)) return;
+    if (!this.#known.reading.layout || field.isQuoted || !["level", "time", "message"].includes(field.text)) return;
     if (operator === "!=") return not(this.#of({ ...term, operator: "=" }));
     if (field.text === "message") return any([this.#ofValue(term, false), this.#ofValue(term, true)]);
     const isAny = value.text === "*" && operator === "=";
@@ -75,11 +117,11 @@ export class Meaning {
       );
     } else {
       if (isAny) return { kind: "time", from: -Infinity, to: Infinity };
-      const moment = readMoment(value.text, this.#zone, this.#context.firstTime) ?? readEpoch(value.text);
-      if (moment && !readMoment(value.text, this.#zone) && !readEpoch(value.text)) {
+      const period = readPeriod(value.text, this.#zone, this.#known.firstTime) ?? readEpoch(value.text);
+      if (period && !readPeriod(value.text, this.#zone) && !readEpoch(value.text)) {
         this.notes.add(`${typed} has no date, so it is taken to be on the day of the log's first row.`);
       }
-      if (moment) return { kind: "time", ...rangeOf(operator, moment), ifUnreadable };
+      if (period) return { kind: "time", ...rangeOf(operator, period), ifUnreadable };
       this.notes.add(`"${value.text}" could not be read as a time. Write it as 2026-05-01 22:03:00.`);
       // Compared as text, every time would be before "yesterday".
       if (/[<>]/.test(operator) && !asJsonNumber(value.text)) return any([]);
@@ -90,9 +132,10 @@ export class Meaning {
   #ofRecordField(term: FieldTerm): Condition {
     const { field, operator, typed } = term;
     const asText: Condition = { kind: "text", text: typed, removesColours: true };
-    if (!this.#context.seen.has(field.text)) {
+    if (!this.#known.seen.has(field.text)) {
       this.unseenFields.add(field.text);
-      this.notes.add(`No row has a field named ${field.text}, so ${typed} is searched as text.`);
+      const advice = field.text === "source" ? ` For the rows of one file, write @${typed}.` : "";
+      this.notes.add(`No row has a field named ${field.text}, so ${typed} is searched as text.${advice}`);
       return asText;
     }
     if (operator === "!=") return all([not({ kind: "bad" }), not(this.#ofValue({ ...term, operator: "=" }, true))]);
@@ -101,6 +144,6 @@ export class Meaning {
   }
 
   #ofValue(term: FieldTerm, isLiteral: boolean): Condition {
-    return testOfValue(term, isLiteral, this.#context.reading.layout, this.notes);
+    return testOfValue(term, isLiteral, this.#known.reading.layout, this.notes);
   }
 }

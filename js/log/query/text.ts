@@ -1,9 +1,7 @@
 // Finds text in a segment's rows. The core rules most rows out by their bytes. It also has the last word on ASCII, while
 // other letters and regular expressions need the host's knowledge of Unicode.
 
-import { keepCandidates, keepHolding, type SegmentText, searchableTexts } from "../../engine/log.js";
-import type { Rows } from "../segment.js";
-import { union } from "./row-sets.js";
+import { keepCandidates, keepHolding, type Rows, type SegmentText, searchableTexts } from "../../engine/log.js";
 
 /**
  * Characters whose bytes the core cannot look for: those with a short escape, halves of a pair, the one that stands for
@@ -16,6 +14,13 @@ const NEEDLE_CHARACTERS = 24;
 function needleIn(text: string): string {
   const longest = text.split(UNSEARCHABLE).reduce((best, run) => (run.length > best.length ? run : best));
   return [...longest].slice(0, NEEDLE_CHARACTERS).join("").toLowerCase();
+}
+
+export function union(first: Rows, second: Rows): Rows {
+  const both = new Uint32Array(first.length + second.length);
+  both.set(first);
+  both.set(second, first.length);
+  return both.sort().filter((row, at) => at === 0 || row !== both[at - 1]);
 }
 
 /** The rows that may hold one of `forms`. */

@@ -1,12 +1,10 @@
 // Counts rows by time and group. Each segment is counted alone, in buckets as narrow as its own times allow. Every width
 // is a multiple of the one before, so narrow buckets add up to wide ones exactly.
 
-import { levelNumberOf, readValues } from "../../engine/log.js";
-import type { Read } from "../bytes/index.js";
-import { fieldOf, toTime } from "../fields.js";
-import type { Reading } from "../reading.js";
-import { goodRowsOf } from "../rows.js";
-import { LEVEL_MASK, levelOf, type Part, type Rows, readText, rowCountOf, rowsOf, type Segment } from "../segment.js";
+import { fieldTimes, fieldValues, levelNumberOf, levelOf, type Rows, rowCountOf } from "../../engine/log.js";
+import type { Reading } from "../index/reading.js";
+import { type Part, readText, rowsOf, type Segment } from "../index/segment.js";
+import type { Read } from "../source/bytes.js";
 import { type Histogram, type HistogramFields, LEVELS } from "../types.js";
 
 /** A histogram's fields, for one log. Where a field is absent, the index is read. */
@@ -50,7 +48,7 @@ export function planOf({ time, by, groups }: HistogramFields, { layout }: Readin
   };
 }
 
-export const readsBytes = ({ time, by }: Plan): boolean => time !== undefined || by !== undefined;
+export const planReadsBytes = ({ time, by }: Plan): boolean => time !== undefined || by !== undefined;
 
 /** Empty counts that cover the times from `first` to `last`, or no time if `first` is later. */
 function spanning(first: number, last: number, groupCount: number, minWidth: number): Counts {
@@ -112,8 +110,8 @@ function count(rows: Rows, times: Float64Array, groups: Uint32Array, groupCount:
 
 /** Each row's group by its level, which is the last for all if the plan has a field for that. */
 function groupsByLevel(segment: Segment, { by, groupOf, groupCount }: Plan): Uint32Array {
-  const groupOfLevel = new Uint32Array(LEVEL_MASK).fill(groupCount - 1);
-  for (let level = 0; by === undefined && level < LEVEL_MASK; level++)
+  const groupOfLevel = new Uint32Array(LEVELS.length + 1).fill(groupCount - 1);
+  for (let level = 0; by === undefined && level <= LEVELS.length; level++)
     groupOfLevel[level] = groupOf.get(level) ?? groupCount - 1;
   const groups = new Uint32Array(rowCountOf(segment));
   for (let row = 0; row < groups.length; row++) groups[row] = groupOfLevel[levelOf(segment, row)] as number;
@@ -127,11 +125,13 @@ export async function countRows({ part, plan }: { part: Part; plan: Plan }, read
   const hasOwnTimes = time === undefined && segment.times.length > 0;
   const times = hasOwnTimes ? segment.times : new Float64Array(rowCountOf(segment)).fill(Number.NaN);
   const groups = groupsByLevel(segment, plan);
-  if (readsBytes(plan)) {
-    const pick = [time, by].filter((field) => field !== undefined);
-    readValues(await readText(segment, rows, read), goodRowsOf(segment, rows), { pick }, (value, row) => {
-      if (time !== undefined) times[row] = Math.floor(toTime(fieldOf(value, time)));
-      if (by !== undefined) groups[row] = groupOf.get(fieldOf(value, by)) ?? groupCount - 1;
+  if (planReadsBytes(plan)) {
+    const text = await readText(segment, rows, read);
+    const ownTimes = time === undefined ? undefined : fieldTimes(text, rows, time);
+    const values = by === undefined ? undefined : fieldValues(text, rows, by);
+    rows.forEach((row, at) => {
+      if (ownTimes) times[row] = ownTimes[at] as number;
+      if (values) groups[row] = groupOf.get(values[at]) ?? groupCount - 1;
     });
   }
   return count(rows, times, groups, groupCount);

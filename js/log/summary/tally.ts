@@ -1,9 +1,9 @@
 // The task under `countBy` and `stats`: one segment's rows, in groups and cells as `src/log/tally.rs` makes them.
 
-import { CELL_DOUBLES, type Tally, tallyRows } from "../../engine/log.js";
-import type { Read } from "../bytes/index.js";
-import type { Reading } from "../reading.js";
-import { LEVEL_MASK, levelOf, type Part, readText, rowsOf } from "../segment.js";
+import { CELL_DOUBLES, inherits, levelOf, type Rows, type Tally, tallyRows } from "../../engine/log.js";
+import type { Reading } from "../index/reading.js";
+import { cached, type Part, readText, rowsOf, type Segment } from "../index/segment.js";
+import type { Read } from "../source/bytes.js";
 import { LEVELS } from "../types.js";
 
 export interface TallyFields {
@@ -16,23 +16,36 @@ export type CellVisitor = (group: unknown, count: number, least: number, greates
 
 const isByLevel = ({ by }: TallyFields, { layout }: Reading): boolean => layout !== undefined && by === "level";
 
-export const readsBytes = (fields: TallyFields, reading: Reading): boolean =>
+export const tallyReadsBytes = (fields: TallyFields, reading: Reading): boolean =>
   fields.measured !== undefined || !isByLevel(fields, reading);
 
-function tallyLevels(part: Part): Tally {
-  const counts = new Uint32Array(LEVEL_MASK);
-  const rows = rowsOf(part);
+function countLevels(segment: Segment, rows: Rows): Uint32Array {
+  const counts = new Uint32Array(LEVELS.length + 1);
   for (let at = 0; at < rows.length; at++) {
-    const level = levelOf(part.segment, rows[at] as number);
+    const level = levelOf(segment, rows[at] as number);
     counts[level] = (counts[level] as number) + 1;
   }
+  return counts;
+}
+
+function tallyLevels(part: Part): Tally {
+  const counts = countLevels(part.segment, rowsOf(part));
   const cells = [...counts].flatMap((count, level) => (count > 0 ? [level, count, 0, 0, 0] : []));
   return { groups: [undefined, ...LEVELS], cells: new Float64Array(cells) };
 }
 
+/** For each level's number, how many of a part's rows took that level from the record before them. */
+export const inheritedIn = /* @__PURE__ */ cached((part: Part): Uint32Array => {
+  const { segment } = part;
+  return countLevels(
+    segment,
+    rowsOf(part).filter((row) => inherits(segment, row)),
+  );
+});
+
 export async function tally({ part, fields }: { part: Part; fields: TallyFields }, read: Read): Promise<Tally> {
   const { segment } = part;
-  if (!readsBytes(fields, segment.reading)) return tallyLevels(part);
+  if (!tallyReadsBytes(fields, segment.reading)) return tallyLevels(part);
   const rows = rowsOf(part);
   const hasLevels = isByLevel(fields, segment.reading);
   const { groups, cells } = tallyRows(await readText(segment, rows, read), rows, { ...fields, isByLevel: hasLevels });

@@ -6,9 +6,6 @@ export type Source = Exclude<PlainSource, string>;
 
 const PROTOCOLS = ["http:", "https:", "ws:", "wss:", "blob:", "data:"];
 
-export const isSocket = (source: Source | undefined): boolean =>
-  source instanceof URL && source.protocol.startsWith("ws");
-
 /** A stream can be read only once. */
 export const canReopen = (source: ViewerSource): boolean =>
   !(source instanceof Response || source instanceof ReadableStream);
@@ -29,20 +26,3 @@ export async function resolveSource(given: ViewerSource, signal: AbortSignal): P
   const source = typeof given === "function" ? await given(signal) : given;
   return typeof source === "string" || source instanceof URL ? toUrl(source) : source;
 }
-
-/** A file's name, or the last part of an address. The query is left out, since it may hold a signature. */
-export function nameOf(source: Source, index: number): string {
-  if (source instanceof File) return source.name;
-  const url = source instanceof Response && source.url ? new URL(source.url) : source;
-  if (!(url instanceof URL) || !url.host) return index === 0 ? "log" : `log ${index + 1}`;
-  const name = /[^/]+(?=\/*$)/.exec(url.pathname)?.[0] ?? url.host;
-  try {
-    return decodeURIComponent(name);
-  } catch {
-    return name;
-  }
-}
-
-/** Services' logs are often all called "app.log", so a name that repeats gets its number. */
-export const distinctNames = (names: readonly string[]): string[] =>
-  names.map((name, index) => (names.indexOf(name) === names.lastIndexOf(name) ? name : `${index + 1}: ${name}`));

@@ -3,7 +3,7 @@
 import type { Layout } from "../../log/index.js";
 import { Clock } from "../clock.js";
 import { titleOf } from "../format.js";
-import { Loader, SMALL_FILE_BYTES } from "../sources/loader.js";
+import { Loader, type LoaderEvents, SMALL_FILE_BYTES } from "../sources/loader.js";
 import { canReopen } from "../sources/source.js";
 import type { Chip, Filter, OpenOptions, RowKey, ViewerSource, ViewState } from "../types.js";
 import { checkVersion, versionOf } from "../versions.js";
@@ -36,8 +36,10 @@ export class Session {
   /** What "In context" left, to go back to. Its search is kept, since that of a remote file is a download. */
   left: { filter: Filter; search: Search; row: RowKey } | undefined;
   #typingTimer: ReturnType<typeof setTimeout> | undefined;
+  #ownsLoader = true;
 
-  constructor(sources: readonly ViewerSource[], options: OpenOptions, onChange: () => void) {
+  /** `previous` is the session of the same sources that this one replaces. A live log goes on from it. */
+  constructor(sources: readonly ViewerSource[], options: OpenOptions, onChange: () => void, previous?: Session) {
     const { version = 1, query = "", range, chips = [], file, pattern, context } = options.view ?? {};
     const { columns = [], layout = {}, row } = options.view ?? {};
     checkVersion(version, "view");
@@ -49,14 +51,21 @@ export class Session {
     this.filter = { query: "", range, chips, file, pattern, context };
     this.typed = query;
     this.columns = columns;
-    this.loader = new Loader(sources, options, {
+    const events: LoaderEvents = {
       onChange,
       onLog: (log) => {
         log.subscribe(() => this.search?.update());
         this.#apply(this.filter);
         this.cursor.start();
       },
-    });
+    };
+    if (previous?.loader.mustCarryOn) {
+      previous.#ownsLoader = false;
+      this.loader = previous.loader;
+      this.loader.carryOn(layout, events);
+    } else {
+      this.loader = new Loader(sources, options, events);
+    }
     this.cursor = new Cursor(this, row);
   }
 
@@ -168,7 +177,7 @@ export class Session {
 
   close(): void {
     clearTimeout(this.#typingTimer);
-    this.loader.close();
+    if (this.#ownsLoader) this.loader.close();
   }
 
   #use(filter: Filter): void {

@@ -130,7 +130,12 @@ export function Notices({ session, onRetry }: { session: Session; onRetry: () =>
         {warningsOf(session).map((text) => text && <p class="notice warn">{text}</p>)}
         <Notes
           losses={lossesOf(session)}
-          notes={[...session.remarks, isOtherEncoding && NOT_UTF_8, ...(search?.notes.filter(isNews) ?? [])]}
+          notes={[
+            ...session.remarks,
+            ...loader.notes,
+            isOtherEncoding && NOT_UTF_8,
+            ...(search?.notes.filter(isNews) ?? []),
+          ]}
         />
       </div>
     </div>

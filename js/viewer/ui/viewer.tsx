@@ -101,16 +101,18 @@ export function Viewer({ session, connections, onReopen }: Props) {
           <button type="button" aria-pressed={hasFieldList} onClick={() => setFieldList(!hasFieldList)}>
             Fields
           </button>
-          {(session.canReopen ? (["Layout", "Help"] as const) : (["Help"] as const)).map((name) => (
-            <button
-              key={name}
-              type="button"
-              aria-pressed={panel === name}
-              onClick={() => setPanel(panel === name ? undefined : name)}
-            >
-              {name}
-            </button>
-          ))}
+          {(session.canReopen || session.loader.mustCarryOn ? (["Layout", "Help"] as const) : (["Help"] as const)).map(
+            (name) => (
+              <button
+                key={name}
+                type="button"
+                aria-pressed={panel === name}
+                onClick={() => setPanel(panel === name ? undefined : name)}
+              >
+                {name}
+              </button>
+            ),
+          )}
         </div>
         <Notices session={session} onRetry={() => onReopen(session.layout)} />
         {panel === "Layout" && <LayoutForm session={session} onApply={onReopen} />}

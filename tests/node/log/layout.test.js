@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { LEVELS, Log, openLog } from "json-sluice/log";
 import { describe, expect, test } from "vitest";
-import { readBytes } from "../../../js/log/bytes/index.js";
-import { indexRange } from "../../../js/log/indexing.js";
-import { readingOf } from "../../../js/log/reading.js";
+import { indexRange } from "../../../js/log/index/range.js";
+import { readingOf } from "../../../js/log/index/reading.js";
+import { readBytes } from "../../../js/log/source/bytes.js";
 import { encode, splitAtRandom } from "../../support/streams.js";
 import { appendAll, linesText, messagesOf, openText, rowsOf } from "./reference.js";
 

@@ -131,6 +131,80 @@ describe("a range that fails", () => {
   });
 });
 
+describe("an odd answer", () => {
+  const once = (file, spoil) => {
+    file.intercept = (_, response, answer) => {
+      file.intercept = undefined;
+      return spoil(response, answer);
+    };
+  };
+  const size = TEXT.length;
+  const withHeaders =
+    (change) =>
+    (response, { status, headers, body }) =>
+      response.writeHead(status, { ...headers, ...change(headers) }).end(body);
+
+  test.for([
+    ["a stray 200", (response) => response.end(TEXT)],
+    ["a weakened ETag", withHeaders(({ etag }) => ({ etag: `W/${etag}` }))],
+    [
+      "a stale, shorter file",
+      withHeaders((headers) => ({
+        etag: '"old"',
+        "content-range": headers["content-range"].replace(/\d+$/, size - 99),
+      })),
+    ],
+    [
+      "a 206 of the whole file",
+      (response, { headers }) =>
+        response.writeHead(206, { ...headers, "content-range": `bytes 0-${size - 1}/${size}` }).end(TEXT),
+    ],
+  ])("such as %s costs no row", async ([, spoil]) => {
+    const file = await serveFile(TEXT);
+    const log = await file.open(SMALL);
+    const index = await log.seekOffset(size / 2);
+    const [{ value }] = await log.rows(index, index + 1);
+    once(file, spoil);
+    await log.loadLater();
+    once(file, spoil);
+    expect(await idsOf(await log.filter({ query: `id:${value.id}` }))).toEqual([value.id]);
+    const ids = await idsOf(log);
+    expect(ids).toEqual(ids.map((_, at) => ids[0] + at));
+  });
+
+  test("of 200 to the first request, from a server that offers ranges, is asked again", async () => {
+    const file = await serveFile(TEXT);
+    once(file, (response) => response.writeHead(200, { "accept-ranges": "bytes", "content-length": size }).end(TEXT));
+    expect((await file.open()).isRanged).toBe(true);
+  });
+
+  test("of 200 to every range that covers the file still lets it be followed", async () => {
+    const file = await serveFile(linesOf(0, 3));
+    file.intercept = (_, response, { headers: { etag, "content-range": range }, body }) =>
+      range.endsWith(`/${body.length}`) && response.writeHead(200, { etag, "content-length": body.length }).end(body);
+    const log = await file.open();
+    log.follow({ interval: 5 });
+    for (const [from, to] of [
+      [3, 5],
+      [5, 2000],
+    ]) {
+      file.append(linesOf(from, to));
+      await vi.waitFor(() => expect(log.count).toBe(to), 30_000);
+    }
+  });
+
+  test("without ETag or Last-Modified gets a note, and the file's ends are checked at each read", async () => {
+    const file = await serveFile(TEXT);
+    file.intercept = (_, response, { status, headers: { etag, ...headers }, body }) =>
+      response.writeHead(status, headers).end(body);
+    const log = await file.open(SMALL);
+    await log.loadLater();
+    for (const { notes } of [log, await log.filter({ text: "none" })]) expect(notes.join()).toContain("neither ETag");
+    file.write(TEXT.replaceAll("info", "warn"));
+    await expect(log.loadLater()).rejects.toMatchObject({ code: "changed" });
+  });
+});
+
 describe("a refusal", () => {
   test.for([
     [401, /answered 401.*credentials/],

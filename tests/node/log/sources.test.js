@@ -1,9 +1,13 @@
-import { gzipSync } from "node:zlib";
+import { createReadStream } from "node:fs";
+import { PassThrough } from "node:stream";
+import { deflateRawSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
+import { Inflate } from "fflate/browser";
 import { StreamError } from "json-sluice";
 import { Log, openLog } from "json-sluice/log";
-import { describe, expect, test } from "vitest";
-import { errorFrom, postableError } from "../../../js/log/protocol.js";
+import { describe, expect, test, vi } from "vitest";
+import { leftOver } from "../../../js/log/source/gunzip.js";
+import { errorFrom, postableError } from "../../../js/worker/thread.js";
 import { encode, splitAtRandom, streamOf } from "../../support/streams.js";
 import { rowsOf } from "./reference.js";
 
@@ -65,6 +69,18 @@ describe("gzip", () => {
     expect(log.count).toBe(1000);
   });
 
+  test("is cut into members by fflate's private state, which must still mean what it did", () => {
+    const advice = "fflate has changed its private members `s` or `p`. Mend leftOver in js/log/source/gunzip.ts";
+    for (const level of [0, 1, 9]) {
+      const packed = deflateRawSync(numbers(5000), { level });
+      const inflate = new Inflate(() => {});
+      inflate.push(packed.subarray(0, -1));
+      expect(leftOver(inflate), advice).toBeUndefined();
+      inflate.push(Uint8Array.of(packed.at(-1), 7, 8, 9));
+      expect(leftOver(inflate), advice).toEqual(Uint8Array.of(7, 8, 9));
+    }
+  });
+
   test("is named when it is appended", async () => {
     const log = new Log();
     await expect(log.append(gzipSync("{}\n")).then(() => log.end())).rejects.toThrow(/gzip/);
@@ -95,6 +111,84 @@ describe("a stream", () => {
     await expect(ending).rejects.toMatchObject({ name: "AbortError" });
     expect(isCancelled).toBe(true);
   });
+});
+
+describe("a Node.js stream", () => {
+  test("fails with its own error", async () => {
+    await expect(openLog(createReadStream("no/such.log"))).rejects.toMatchObject({ code: "ENOENT" });
+  });
+
+  test("is destroyed by close(), while it is silent", async () => {
+    const stream = new PassThrough();
+    const log = new Log();
+    const ending = log.end(stream);
+    stream.write("1\n");
+    await new Promise((resolve) => log.subscribe(resolve));
+    log.close();
+    await expect(ending).rejects.toMatchObject({ name: "AbortError" });
+    expect(stream.destroyed).toBe(true);
+  });
+});
+
+describe("of several sources, one that fails", () => {
+  const refused = () => new Response("No such log", { status: 404 });
+
+  test("is named at once, and the others are read to their end", async () => {
+    const other = new PassThrough();
+    const log = new Log();
+    const ending = log.end([other, refused()]);
+    await vi.waitFor(() => expect(log.notes).toEqual([expect.stringMatching(/^Rows are missing. log 2: .*404/)]));
+    other.end("1\n2\n");
+    await expect(ending).rejects.toMatchObject({ status: 404 });
+    expect(await valuesOf(log)).toEqual([1, 2]);
+  });
+
+  test("leaves the signal able to stop the others", async () => {
+    const other = new PassThrough();
+    const aborter = new AbortController();
+    const log = new Log({ signal: aborter.signal });
+    const ending = log.end([refused(), other]);
+    await new Promise((resolve) => log.subscribe(resolve));
+    aborter.abort();
+    await expect(ending).rejects.toMatchObject({ status: 404 });
+    expect(other.destroyed).toBe(true);
+  });
+
+  test("stops the others at once under openLog, which gives no log", async () => {
+    const other = new PassThrough();
+    await expect(openLog([other, refused()])).rejects.toMatchObject({ status: 404 });
+    expect(other.destroyed).toBe(true);
+  });
+});
+
+describe("with maxBytes, a line over the size limit is one row", () => {
+  const megabyte = Buffer.alloc(2 ** 20, "x");
+  const pieces = ['1\n"start', ...Array(80).fill(megabyte), '"\n2\n'].map((piece) => Buffer.from(piece));
+
+  test.each([
+    ["of a Blob", () => new Blob(pieces)],
+    ["of a stream", () => streamOf(pieces)],
+  ])("%s", async (_, source) => {
+    const log = await openLog(source(), { maxBytes: 1e6 });
+    const rows = await rowsOf(log);
+    expect(rows).toMatchObject([
+      { value: 1 },
+      { line: 2, offset: 2, error: { code: "limit", message: expect.stringMatching(/Raise maxBytes/) } },
+      { value: 2, line: 3, offset: 80 * 2 ** 20 + 10 },
+    ]);
+    expect(await (await log.toBlob()).text()).toBe(rows.map(({ raw }) => `${raw}\n`).join(""));
+  });
+});
+
+test("a worker that cannot start gets a note, on the log and on its matches", async () => {
+  const createWorker = () => {
+    throw new Error("Refused");
+  };
+  const log = await openLog(new Blob(["1\n"]), { createWorker });
+  expect(log.notes).toEqual([]);
+  const matches = await log.filter({ regex: /1/ });
+  expect(matches.count).toBe(1);
+  for (const { notes } of [log, matches]) expect(notes).toEqual([expect.stringMatching(/worker.*regular expression/)]);
 });
 
 test("a Response is read, unless it is a refusal", async () => {
