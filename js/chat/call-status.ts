@@ -10,6 +10,8 @@ export interface CallFacts {
   isWhole?: boolean | undefined;
   /** What is wrong with the call itself. */
   fault?: string | undefined;
+  /** A later event may yet take it back or ask for approval. */
+  isProvisional?: boolean | undefined;
   approval?: Approval | undefined;
   /** The provider, the backend or an agent runs it. */
   isRunElsewhere?: boolean | undefined;
@@ -25,11 +27,17 @@ export function decideStatus(facts: CallFacts): CallStatus {
   if (facts.fault) return "failed";
   if (approval?.approved === false) return "denied";
   if (facts.hasResult) return "done";
-  if (!facts.isWhole) return "streaming";
+  if (!facts.isWhole) return facts.interruption ? "failed" : "streaming";
   if (approval && !approval.approved) return "needs-approval";
   if (facts.isRunElsewhere) return "provider";
   if (facts.interruption) return "failed";
   return facts.isHandedOver ? "ready" : "streaming";
+}
+
+/** Programs from before `status` run a call as soon as it is complete, so one that may not be allowed is not. */
+export function isComplete({ isWhole, fault, isProvisional }: CallFacts, status: CallStatus): boolean {
+  if (!isWhole || fault || status === "needs-approval" || status === "denied") return false;
+  return status !== "streaming" || !isProvisional;
 }
 
 /** A part that a program has made, or that an earlier release stored, may have no `status`. */
@@ -39,13 +47,12 @@ export function statusOf(call: ToolCallPart): CallStatus {
   return status ?? decideStatus(facts);
 }
 
-/** What is known of a call of the state that an answer goes on from. The end of this answer never hands it over. */
+/** What is known of a call of the state that an answer goes on from. The end of this answer is not enough to run it. */
 export function inheritedFacts(call: ToolCallPart): CallFacts {
   const { approval, complete, error = "The stream stopped before the answer did." } = call;
   const status = statusOf(call);
-  if (status === "streaming" || status === "failed") {
-    return complete ? { approval, isWhole: true, interruption: error } : { approval, fault: error };
-  }
+  if (status === "failed" && !complete) return { approval, fault: error };
+  if (status === "streaming" || status === "failed") return { approval, isWhole: complete, interruption: error };
   // To go on from a ready call is to have answered it.
   const hasResult = status === "ready" || status === "done";
   return { approval, isWhole: true, hasResult, isRunElsewhere: status === "provider" };

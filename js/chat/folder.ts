@@ -76,7 +76,7 @@ export class EventFolder {
     const isMisread = this.eventCount > 0 && !this.#valueReader && !this.#isRecognised && transcript.isEmpty;
     if (isMisread) {
       const whose = this.#named ? `the provider "${this.#named}"` : "a known chat provider";
-      const advice = "For a format of your own, pass a function as provider.";
+      const advice = "For LangGraph, Bedrock or a format of your own, pass a function as provider.";
       throw new StreamError("truncated", `The stream ended with no event of ${whose}. Check the URL. ${advice}`);
     }
     if (transcript.shortfall) throw transcript.shortfall;

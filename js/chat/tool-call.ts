@@ -2,7 +2,7 @@ import type { Grammar } from "../engine/index.js";
 import { StreamError } from "../errors.js";
 import { isObject, isString } from "../options/check.js";
 import { PartialDecoder } from "../partial/decoder.js";
-import { type CallFacts, decideStatus, inheritedFacts } from "./call-status.js";
+import { type CallFacts, decideStatus, inheritedFacts, isComplete } from "./call-status.js";
 import { LivePart } from "./live-part.js";
 import type { PartList } from "./part-list.js";
 import type { Approval, ToolCallPart } from "./types.js";
@@ -37,8 +37,6 @@ export class ToolCall extends LivePart<ToolCallPart> {
   text = "";
   /** The call has ended, well or badly. */
   isOver = false;
-  /** It came with the state that this answer goes on from. */
-  readonly isInherited: boolean;
   readonly #facts: CallFacts;
   readonly #grammar: Grammar;
   #parser: PartialDecoder | undefined;
@@ -47,11 +45,11 @@ export class ToolCall extends LivePart<ToolCallPart> {
   /** `input` was given as a value, which the parser's must not replace. */
   #isSettled = false;
 
+  /** `inherited` is a call of the state that this answer goes on from. */
   constructor(list: PartList, grammar: Grammar, inherited?: ToolCallPart) {
     super(list, inherited ?? { type: "tool-call", name: "", input: {}, status: "streaming", complete: false });
     this.#grammar = grammar;
     this.#facts = inherited ? inheritedFacts(inherited) : {};
-    this.isInherited = !!inherited;
     this.isOver = !!inherited;
     this.text = inherited?.rawInput ?? "";
   }
@@ -71,7 +69,7 @@ export class ToolCall extends LivePart<ToolCallPart> {
     const facts = Object.assign(this.#facts, news);
     const { approval, fault } = facts;
     const status = decideStatus(facts);
-    const complete = !!facts.isWhole && !fault && status !== "needs-approval" && status !== "denied";
+    const complete = isComplete(facts, status);
     const error = status === "failed" ? (fault ?? facts.interruption) : undefined;
     const rawInput = fault ? this.text : undefined;
     const { error: oldError, rawInput: oldRawInput, ...sound } = this.part;
@@ -147,7 +145,7 @@ export class ToolCall extends LivePart<ToolCallPart> {
   accept(input: unknown): this {
     this.close();
     this.#showValue(input === undefined ? this.part.input : input).#unwrapInput();
-    return this.learn({ isWhole: true, fault: undefined });
+    return this.learn({ isWhole: true, fault: undefined, interruption: undefined });
   }
 
   /** The arguments' text starts again. Until some comes, `input` stays as it is. */
@@ -157,7 +155,7 @@ export class ToolCall extends LivePart<ToolCallPart> {
     this.isOver = false;
     this.text = "";
     this.pieces = [];
-    return this.learn({ isWhole: false });
+    return this.learn({ isWhole: false, interruption: undefined });
   }
 
   /** Shows what the parser has. A snapshot has a cost, so this waits until a state is read. */

@@ -50,7 +50,7 @@ export interface ToolCallPart extends PartBase {
   /** Only a part that a program makes for itself may lack it. */
   status?: CallStatus;
   approval?: Approval;
-  /** The arguments have arrived whole, and no approval is lacking. `status` tells whether to run the call. */
+  /** The arguments have arrived whole, and no approval is or may be lacking. `status` tells whether to run the call. */
   complete: boolean;
   /** The provider runs this tool itself. */
   providerExecuted?: true;

@@ -42,6 +42,7 @@ function open(transcript: Transcript): EventReader {
   const foreign = new Set<unknown>();
   /** The last message of a snapshot that nothing has been streamed after. */
   let lastOfSnapshot: WireObject | undefined;
+  calls.areProvisional = true;
 
   function read(event: WireObject): void {
     const type = asText(event.type) ?? "";
@@ -137,6 +138,9 @@ function open(transcript: Transcript): EventReader {
     // An interrupted run keeps its calls. One that has ended may list those that it leaves to the caller.
     if (type === "interrupt" || pending.size > 0) {
       for (const call of calls.ofTurn) call.learn({ isRunElsewhere: !pending.has(call.part.id) });
+    }
+    for (const call of [...pending].map((id) => calls.find(id))) {
+      if (call?.part.status === "needs-approval") call.noteApproval(undefined, true, undefined);
     }
     for (const { id, toolCallId, message } of asObjects(interrupts)) {
       calls.find(toolCallId)?.noteApproval(id, undefined, message);

@@ -31,6 +31,7 @@ function open(transcript: Transcript): EventReader {
   /** The ids of calls, by those of their approvals. */
   const approvals = new Map<unknown, unknown>(calls.ofTurn.map(({ part }) => [part.approval?.id, part.id]));
   list.namesSteps = true;
+  calls.areProvisional = true;
   transcript.keep({ messageMetadata: transcript.from?.providerData?.messageMetadata });
 
   function read(event: WireObject): void {
@@ -64,6 +65,8 @@ function open(transcript: Transcript): EventReader {
 
   /** The step will be run again. What it has told of an earlier step's calls still holds. */
   function resetStep(): void {
+    // What a tag holds back belongs to this step.
+    transcript.endAnswer();
     const parts = list.ofStep;
     const ids = new Set<unknown>(parts.map(([, part]) => part.type === "tool-call" && part.id));
     const concernsEarlierCall = (part: Part): boolean => {
@@ -71,9 +74,9 @@ function open(transcript: Transcript): EventReader {
       const approvalId = part.type === "other" && asObject(part.raw).approvalId;
       return !!approvalId && !ids.has(approvals.get(approvalId));
     };
-    transcript.endAnswer();
     for (const [index, part] of parts) if (!concernsEarlierCall(part)) list.remove(index);
     texts.clear();
+    transcript.startStep();
   }
 
   function readText(type: string, event: WireObject): void {

@@ -39,8 +39,9 @@ describe.each(cases)("$name", ({ input, options, expected }) => {
     for (const kept of keeps) expect(JSON.stringify(state)).toContain(kept);
     if (runnable) expect(runnableOf(state)).toEqual(runnable);
     if (statuses) expect(callsOf(state).map(({ status }) => status)).toEqual(statuses);
-    // A program may run a call as soon as it is ready, so no earlier state may offer any other.
+    // A program may run a call as soon as it is ready, or complete, so no earlier state may offer any other.
     for (const call of states.flatMap(readyOf)) expect(readyOf(state)).toContainEqual(call);
+    if (runnable) for (const call of states.flatMap(runnableOf)) expect(runnable).toContainEqual(call);
     const rebuilt = states.reduce((text, now) => (now.delta === null ? now.text : text + now.delta), "");
     expect(rebuilt).toBe(state.text);
   });

@@ -31,6 +31,7 @@ const mcpRequest = { type: "mcp_approval_request", id: "p", name: "run", argumen
 
 test.each([
   ["a filter after it", [whole, chunk({}, "content_filter")], ["failed"], "refusal"],
+  ["a filter after its ending", [[whole, chunk({}, "stop"), chunk({}, "content_filter")]], ["failed"], "refusal"],
   ["a finish reason that is unknown", [whole, chunk({}, "novel")], ["failed"], "other"],
   [
     "a finish reason after each of two",
@@ -223,6 +224,22 @@ describe("from", () => {
     const events = run([start, end, { type: "TOOL_CALL_RESULT", toolCallId: "k", content: "7" }]);
     const { state } = await read(events, { from: fold(run(agUiCall("k"), interrupt)) });
     expect(callsOf(state)).toMatchObject([{ input: { a: 1 }, status: "done" }]);
+  });
+
+  test.each([
+    ["AG-UI", run(agUiCall("k"), interrupt), run([], { type: "success", pendingToolCallIds: ["k"] })],
+    [
+      "the AI SDK",
+      [available(), { type: "tool-approval-request", toolCallId: "k", approvalId: "p" }, { type: "finish" }],
+      [{ type: "start-step" }, { type: "tool-approval-response", approvalId: "p", approved: true }, { type: "finish" }],
+    ],
+  ])("an approved call that %s leaves to the caller is ready", (_name, asking, reply) => {
+    expect(statusesOf(fold(reply, { from: fold(asking) }))).toEqual(["ready"]);
+  });
+
+  test("a stream that broke while the backend ran a call goes on with its result", () => {
+    const rest = [{ type: "tool-output-available", toolCallId: "k", output: 7 }, { type: "finish" }];
+    expect(statusesOf(fold(rest, { from: fold([available()]) }))).toEqual(["done"]);
   });
 
   test("a stream of another format is still an error", async () => {
