@@ -7,5 +7,11 @@ import { ColumnStage } from "./stage.js";
 import type { ColumnsOptions } from "./types.js";
 
 export function localStage(plan: ColumnsPlan, options: ColumnsOptions): ColumnStage<Chunk> {
+  try {
+    // Starting the core takes a while, and the request is still in flight.
+    columnEngine.use(() => {});
+  } catch {
+    // The stream will say why it cannot start.
+  }
   return new ColumnStage(new ColumnReader(columnEngine, plan), plan, options);
 }

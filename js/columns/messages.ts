@@ -4,7 +4,7 @@ import {
   type ColumnPlan,
   type ColumnsPlan,
   type ColumnType,
-  MAX_CATEGORY_UNITS,
+  MAX_CATEGORY_BYTES,
   MAX_CATEGORY_VALUES,
   Misfit,
   type Refusal,
@@ -48,7 +48,7 @@ export function refusalError(refusal: Refusal, plan: ColumnsPlan): StreamError {
   const { misfit, raw } = refusal;
   const column = plan.columns[refusal.column] as ColumnPlan;
   if (misfit === Misfit.CategoryFull) {
-    const limit = `${MAX_CATEGORY_VALUES} values, or ${MAX_CATEGORY_UNITS} characters of them`;
+    const limit = `${MAX_CATEGORY_VALUES} values, or ${MAX_CATEGORY_BYTES} bytes of them`;
     return recordError("limit", `takes the ${nameOf(column)} past ${limit}. Use the type "string"`, refusal, raw);
   }
   if (misfit === Misfit.NoFields) {

@@ -4,7 +4,7 @@
 // and a bitmap's last byte is still to change, so those are copied for each table, as a category's values always are.
 // To keep the time linear, a table that would copy much waits until enough rows have come to pay for it.
 
-import { appendRows, type ColumnPlan, type ColumnRows, emptyColumn, joinRows, type Rows } from "../engine/index.js";
+import { appendRows, type ColumnPlan, type ColumnRows, emptyRows, joinRows, type Rows } from "../engine/index.js";
 import { setOwn } from "../own.js";
 import { Throttle } from "../stream/throttle.js";
 import type { Table } from "./types.js";
@@ -42,7 +42,7 @@ export class Tables {
   constructor(columns: readonly ColumnPlan[], accumulate: boolean) {
     this.#columns = columns;
     this.#values = columns.map(() => []);
-    if (accumulate) this.#earlier = { kind: "rows", length: 0, columns: columns.map(() => emptyColumn()) };
+    if (accumulate) this.#earlier = emptyRows(columns.map(() => new ArrayBuffer(0)));
   }
 
   get hasRows(): boolean {

@@ -16,13 +16,15 @@ export interface ColumnsPlan extends RecordsPlan {
   columns: readonly ColumnPlan[];
 }
 
+export type Bytes = Uint8Array<ArrayBuffer>;
+
 /** One column of some rows. */
 export interface ColumnRows {
   /** The bytes of its typed array. A column of strings has `strings` instead. */
-  cells: Uint8Array<ArrayBuffer>;
+  cells: Bytes;
   strings: (string | null)[];
   /** A bit for each row that has a value, the lowest first, if any row has none. Spare bits are 0. */
-  valid: Uint8Array<ArrayBuffer> | undefined;
+  valid: Bytes | undefined;
   /** The values that these rows add to a category. */
   values: string[];
 }
@@ -54,7 +56,7 @@ export type Piece =
   | { kind: "seen"; column: number };
 
 /** `bytes` made longer: in place if their buffer has room, and else in a new one with as much again to spare. */
-function lengthen(bytes: Uint8Array<ArrayBuffer>, length: number): Uint8Array<ArrayBuffer> {
+function lengthen(bytes: Bytes, length: number): Bytes {
   if (length <= bytes.buffer.byteLength) return new Uint8Array(bytes.buffer, 0, length);
   const longer = new Uint8Array(new ArrayBuffer(Math.max(length, 2 * bytes.length)), 0, length);
   longer.set(bytes);
@@ -63,7 +65,7 @@ function lengthen(bytes: Uint8Array<ArrayBuffer>, length: number): Uint8Array<Ar
 
 const bitmapBytes = (rows: number): number => Math.ceil(rows / 8);
 
-function fullBitmap(rows: number): Uint8Array<ArrayBuffer> {
+function fullBitmap(rows: number): Bytes {
   const bitmap = new Uint8Array(bitmapBytes(rows)).fill(0xff);
   if (rows % 8 > 0) bitmap[bitmap.length - 1] = 2 ** (rows % 8) - 1;
   return bitmap;
@@ -98,9 +100,12 @@ export function appendRows(rows: Rows, more: Rows): void {
   rows.length = length;
 }
 
-/** A column of no rows, with room for `bytes` of cells. */
-export function emptyColumn(bytes = 0): ColumnRows {
-  return { cells: new Uint8Array(new ArrayBuffer(bytes), 0, 0), strings: [], valid: undefined, values: [] };
+/** No rows yet, with a column for each of `buffers`, which its cells go into while they fit. */
+export function emptyRows(buffers: ArrayBuffer[]): Rows {
+  const columnOf = (buffer: ArrayBuffer): ColumnRows => {
+    return { cells: new Uint8Array(buffer, 0, 0), strings: [], valid: undefined, values: [] };
+  };
+  return { kind: "rows", length: 0, columns: buffers.map(columnOf) };
 }
 
 /** One or more parts as one, in which each typed array fills its buffer. The parts must not be used again. */
@@ -109,9 +114,8 @@ export function joinRows(parts: Rows[]): Rows {
   if (parts.length === 1) return first;
   const bytesOf = (index: number): number =>
     parts.reduce((sum, part) => sum + (part.columns[index] as ColumnRows).cells.length, 0);
-  const columns = first.columns.map((_, index) => emptyColumn(bytesOf(index)));
-  const joined: Rows = { kind: "rows", length: 0, columns };
+  const joined = emptyRows(first.columns.map((_, index) => new ArrayBuffer(bytesOf(index))));
   for (const part of parts) appendRows(joined, part);
-  for (const column of columns) column.valid = column.valid?.slice();
+  for (const column of joined.columns) column.valid = column.valid?.slice();
   return joined;
 }

@@ -3,11 +3,12 @@
 import { ColumnKind, ColumnNote } from "../generated/shared.js";
 import { decodeUtf8 } from "../text.js";
 import {
+  appendRows,
+  type Bytes,
   type ColumnRows,
   type ColumnsPlan,
   type ColumnType,
-  emptyColumn,
-  joinRows,
+  emptyRows,
   type Piece,
   type Refusal,
   type Rows,
@@ -32,7 +33,7 @@ const KINDS: Record<ColumnType, ColumnKind> = {
 /** What a string is reckoned to hold beside its text. */
 const STRING_BYTES = 8;
 
-const readQuote = (tape: TapeReader): Uint8Array => tape.quoted(tape.word());
+const readQuote = (tape: TapeReader): Bytes => tape.quoted(tape.word()) as Bytes;
 
 function readRefusal(tape: TapeReader): Refusal {
   const misfit = tape.word();
@@ -42,36 +43,34 @@ function readRefusal(tape: TapeReader): Refusal {
   return { kind: "refusal", misfit, column, ...position, value, raw: decodeUtf8(readQuote(tape)) };
 }
 
-/** Makes one piece of each unbroken series of rows. */
-function joinNeighbours(pieces: Piece[]): Piece[] {
-  const series: (Piece | Rows[])[] = [];
-  for (const piece of pieces) {
-    const last = series.at(-1);
-    if (piece.kind !== "rows") series.push(piece);
-    else if (Array.isArray(last)) last.push(piece);
-    else series.push([piece]);
-  }
-  return series.map((item) => (Array.isArray(item) ? joinRows(item) : item));
-}
-
 /** A reader whose runs of values are runs of `Piece`s. Its engine must have a core that fills columns. */
 export class ColumnReader extends RecordReader {
   declare readonly plan: ColumnsPlan;
   /** About how much `take` would give. */
   heldBytes = 0;
-  /** The rows being read. Their strings and new values come before their cells. */
-  #columns: ColumnRows[] = [];
-  /** The `strings` of those of them that are columns of strings. */
-  #stringLists: ColumnRows["strings"][] = [];
+  /** The rows being read from the tape, whose strings and new values come before their cells. */
+  readonly #incoming: Rows;
+  /** Its `strings`, for each column of strings. */
+  readonly #stringLists: ColumnRows["strings"][];
+  /**
+   * The piece that rows are added to, until another piece or a fault follows it. Its cells lie in `#buffers`, which are
+   * used again: to allocate for each slice would cost a tenth of the whole work.
+   */
+  #open: Rows | undefined;
+  #buffers: ArrayBuffer[];
 
   constructor(engine: Engine, plan: ColumnsPlan) {
     super(engine, plan);
-    this.#startRows();
+    this.#buffers = plan.columns.map(() => new ArrayBuffer(0));
+    this.#incoming = emptyRows(this.#buffers);
+    const holdsStrings = (_: unknown, index: number): boolean => plan.columns[index]?.type === "string";
+    this.#stringLists = this.#incoming.columns.filter(holdsStrings).map(({ strings }) => strings);
   }
 
   override take(): Outcome[] {
     this.heldBytes = 0;
-    return super.take().map((outcome) => (Array.isArray(outcome) ? joinNeighbours(outcome as Piece[]) : outcome));
+    this.#seal();
+    return super.take();
   }
 
   protected override setup(): Setup {
@@ -86,10 +85,10 @@ export class ColumnReader extends RecordReader {
         for (const strings of this.#stringLists) strings.push(this.#readString(tape));
         break;
       case ColumnNote.Value:
-        this.#columns[tape.word()]?.values.push(this.#readString(tape) as string);
+        this.#incoming.columns[tape.word()]?.values.push(this.#readString(tape) as string);
         break;
       case ColumnNote.Rows:
-        pieces.push(this.#finishRows(tape));
+        this.#readRows(tape, pieces);
         break;
       case ColumnNote.Refusal: {
         const refusal = readRefusal(tape);
@@ -112,24 +111,37 @@ export class ColumnReader extends RecordReader {
     return string;
   }
 
-  #startRows(): void {
-    const { columns } = this.plan;
-    this.#columns = columns.map(() => emptyColumn());
-    this.#stringLists = this.#columns
-      .filter((_, index) => columns[index]?.type === "string")
-      .map(({ strings }) => strings);
-  }
-
-  #finishRows(tape: TapeReader): Rows {
-    const rows: Rows = { kind: "rows", length: tape.word(), columns: this.#columns };
-    for (const column of rows.columns) {
-      column.cells = readQuote(tape).slice();
-      const bitmap = readQuote(tape);
-      if (bitmap.length > 0) column.valid = bitmap.slice();
+  #readRows(tape: TapeReader, pieces: Piece[]): void {
+    const incoming = this.#incoming;
+    incoming.length = tape.word();
+    for (const column of incoming.columns) {
+      column.cells = readQuote(tape);
+      const bitmapBytes = tape.word();
+      column.valid = bitmapBytes > 0 ? (tape.quoted(bitmapBytes) as Bytes) : undefined;
       this.heldBytes += column.cells.length;
     }
-    this.#startRows();
-    return rows;
+    if (!this.#open || this.#open !== pieces.at(-1)) {
+      this.#seal();
+      this.#open = emptyRows(this.#buffers);
+      pieces.push(this.#open);
+    }
+    appendRows(this.#open, incoming);
+    for (const { strings, values } of incoming.columns) {
+      strings.length = 0;
+      values.length = 0;
+    }
+  }
+
+  /** Gives the open piece memory of its own. */
+  #seal(): void {
+    const columns = this.#open?.columns;
+    if (!columns) return;
+    this.#open = undefined;
+    this.#buffers = columns.map(({ cells }) => cells.buffer);
+    for (const column of columns) {
+      column.cells = column.cells.slice();
+      column.valid = column.valid?.slice();
+    }
   }
 }
 

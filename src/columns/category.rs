@@ -1,6 +1,7 @@
 //! The values of a category, numbered in the order in which they first came.
 
-use crate::arena::Arena;
+use super::text::{Padded, Span};
+use crate::json::simd::{Block, WIDTH};
 use crate::tape::names::scramble;
 use alloc::vec::Vec;
 
@@ -8,14 +9,16 @@ use alloc::vec::Vec;
 // @shared
 pub const MAX_CATEGORY_VALUES: usize = 1 << 20;
 // @shared
-pub const MAX_CATEGORY_UNITS: usize = 1 << 26;
+pub const MAX_CATEGORY_BYTES: usize = 64 << 20;
 
 const FIRST_SLOTS: usize = 64;
+/// The most that [`Block::first`] keeps.
+const HASHED_AT_ONCE: usize = WIDTH - 1;
 
-/// Values are kept as UTF-16, so that `"é"` and `"\u00e9"` are one.
+/// Values are UTF-8 without escapes, so that `"é"` and `"\u00e9"` are one.
 pub struct Category {
-    units: Arena<u16>,
-    /// Where each value starts in `units`, and where the last one ends.
+    text: Padded,
+    /// Where each value starts in `text`, and where the last one ends.
     edges: Vec<usize>,
     /// An open-addressed table of codes, plus one. It is at most half full.
     slots: Vec<u32>,
@@ -26,30 +29,33 @@ pub struct Category {
 impl Category {
     pub fn new(seed: u64) -> Self {
         let multiplier = scramble(seed) | 1;
-        Self { units: Arena::default(), edges: alloc::vec![0], slots: alloc::vec![0; FIRST_SLOTS], multiplier }
+        Self { text: Padded::default(), edges: alloc::vec![0], slots: alloc::vec![0; FIRST_SLOTS], multiplier }
     }
 
-    pub fn count(&self) -> usize {
+    fn count(&self) -> usize {
         self.edges.len() - 1
     }
 
-    pub fn value(&self, code: usize) -> &[u16] {
-        &self.units.as_slice()[self.edges[code]..self.edges[code + 1]]
+    #[inline(always)]
+    fn value(&self, code: usize) -> Span<'_> {
+        let start = self.edges[code];
+        Span { start, length: self.edges[code + 1] - start, ..self.text.span() }
     }
 
-    pub fn code_of(&self, value: &[u16]) -> Option<u32> {
+    #[inline(always)]
+    pub fn code_of(&self, value: Span) -> Option<u32> {
         self.slots[self.slot_for(value)].checked_sub(1)
     }
 
-    pub fn has_room_for(&self, value: &[u16]) -> bool {
-        self.count() < MAX_CATEGORY_VALUES && self.units.used() + value.len() <= MAX_CATEGORY_UNITS
+    pub fn has_room_for(&self, value: Span) -> bool {
+        self.count() < MAX_CATEGORY_VALUES && self.text.span().length + value.length <= MAX_CATEGORY_BYTES
     }
 
     /// Adds a value that has no code yet, and returns its code.
-    pub fn add(&mut self, value: &[u16]) -> u32 {
+    pub fn add(&mut self, value: Span) -> u32 {
         let code = self.count();
-        self.units.extend(value);
-        self.edges.push(self.units.used());
+        self.text.append(value.as_slice());
+        self.edges.push(self.text.span().length);
         if 2 * self.count() > self.slots.len() {
             self.slots = alloc::vec![0; 2 * self.slots.len()];
             (0..code).for_each(|earlier| self.enter(earlier));
@@ -63,16 +69,25 @@ impl Category {
         self.slots[slot] = code as u32 + 1;
     }
 
+    #[inline(always)]
+    fn mix(&self, word: u64) -> u64 {
+        let product = word.wrapping_mul(self.multiplier);
+        product ^ product >> 32
+    }
+
     /// The slot that holds `value`, or the empty one where it would go.
-    fn slot_for(&self, value: &[u16]) -> usize {
-        let mix = |hash: u64, word: u32| (hash ^ hash >> 32 ^ u64::from(word)).wrapping_mul(self.multiplier);
-        let (pairs, last) = value.as_chunks();
-        let hash =
-            pairs.iter().fold(mix(0, value.len() as u32), |hash, &[a, b]| mix(hash, u32::from(a) << 16 | u32::from(b)));
-        let mut slot = (mix(hash, last.first().map_or(0, |&unit| unit.into())) >> 40) as usize;
+    fn slot_for(&self, value: Span) -> usize {
+        let (mut hash, mut done) = (value.length as u64, 0);
+        while done < value.length {
+            let [low, high] =
+                Block::load(value.bytes, value.start + done).first(HASHED_AT_ONCE.min(value.length - done));
+            hash = self.mix(self.mix(self.mix(hash ^ low)) ^ high);
+            done += HASHED_AT_ONCE;
+        }
+        let mut slot = hash as usize;
         loop {
             slot &= self.slots.len() - 1;
-            if self.slots[slot].checked_sub(1).is_none_or(|code| self.value(code as usize) == value) {
+            if self.slots[slot] == 0 || self.value(self.slots[slot] as usize - 1).equals(value) {
                 return slot;
             }
             slot += 1;

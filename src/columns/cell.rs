@@ -1,9 +1,9 @@
 //! From one JSON value to what a column holds of it. A value that would be changed by that is refused.
 
-use crate::arena::Arena;
+use super::text::{Padded, Span};
 use crate::json::float::Powers;
 use crate::json::number::{self, Literal, Number};
-use crate::json::{Rules, peek, string};
+use crate::json::peek;
 use crate::time::read_iso;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,11 +71,11 @@ impl ColumnKind {
 
     /// Reads the value at `at`, which a walk has accepted.
     #[inline(always)]
-    pub fn read(self, bytes: &[u8], at: usize, powers: &Powers, scratch: &mut Arena<u8>) -> Result<Cell, Misfit> {
+    pub fn read(self, bytes: &[u8], at: usize, powers: &Powers, unescaped: &mut Padded) -> Result<Cell, Misfit> {
         if peek(bytes, at) == b'"' {
             return match self {
                 Self::String | Self::Category => Ok(Cell::Text(at + 1)),
-                _ => self.read_quoted(bytes, at + 1, powers, scratch),
+                _ => self.read_quoted(Span::of_string(bytes, at + 1, unescaped), powers),
             };
         }
         match scan_number(bytes, at) {
@@ -84,22 +84,16 @@ impl ColumnKind {
         }
     }
 
-    /// Reads the string whose text starts at `start`, for a column that holds no strings.
+    /// Reads a string's value, for a column that holds no strings.
     #[inline(never)]
-    fn read_quoted(self, bytes: &[u8], start: usize, powers: &Powers, scratch: &mut Arena<u8>) -> Result<Cell, Misfit> {
-        // Escapes do occur here: .NET writes the `+` of a zone as `\u002B`.
-        scratch.reset();
-        let Ok(Some(_)) = string::decode_ascii(bytes, start, &Rules::ANY_STRING, scratch) else {
-            return Err(Misfit::Type);
-        };
-        let text = scratch.as_slice();
-        if text.is_empty() {
+    fn read_quoted(self, text: Span, powers: &Powers) -> Result<Cell, Misfit> {
+        if text.length == 0 {
             return Ok(Cell::Gap);
         }
         let bits = if self == Self::Time {
-            (read_iso(text).ok_or(Misfit::Type)? as f64).to_bits()
+            (read_iso(text.as_slice()).ok_or(Misfit::Type)? as f64).to_bits()
         } else {
-            self.read_number(&quoted_number(text).ok_or(Misfit::Type)?, text, powers)?
+            self.read_number(&quoted_number(text).ok_or(Misfit::Type)?, text.bytes, powers)?
         };
         Ok(Cell::Bits(bits))
     }
@@ -152,13 +146,14 @@ fn scan_number(bytes: &[u8], at: usize) -> Option<Number> {
 }
 
 /// A JSON number, which may also have a plus sign and leading zeros: fixed-width exports write `"+037.50"`.
-fn quoted_number(text: &[u8]) -> Option<Number> {
-    let negative = peek(text, 0) == b'-';
-    let mut at = usize::from(negative || peek(text, 0) == b'+');
-    while peek(text, at) == b'0' && peek(text, at + 1).is_ascii_digit() {
+#[inline(always)]
+fn quoted_number(Span { bytes, start, length }: Span) -> Option<Number> {
+    let negative = peek(bytes, start) == b'-';
+    let mut at = start + usize::from(negative || peek(bytes, start) == b'+');
+    while peek(bytes, at) == b'0' && peek(bytes, at + 1).is_ascii_digit() {
         at += 1;
     }
-    let unsigned = number::scan(text, at).ok().filter(|number| !number.negative && number.end == text.len())?;
+    let unsigned = scan_number(bytes, at).filter(|number| !number.negative && number.end == start + length)?;
     Some(Number { negative, ..unsigned })
 }
 

@@ -3,11 +3,13 @@
 use super::ColumnNote;
 use super::category::Category;
 use super::cell::{Cell, ColumnKind, Misfit};
+use super::text::{Padded, Span};
 use crate::arena::Arena;
+use crate::json::Rules;
+use crate::json::float::Powers;
 use crate::json::number::Literal;
-use crate::json::{Rules, string};
+use crate::json::string::Units;
 use crate::query::Field;
-use crate::record::Workspace;
 use crate::tape::Tape;
 use crate::tape::build::write_string;
 use alloc::vec::Vec;
@@ -26,9 +28,9 @@ pub struct Column {
     /// The rows that have no value.
     gaps: Vec<usize>,
     category: Category,
-    /// How many of the category's values the host has.
-    told_values: usize,
-    unescaped: Arena<u8>,
+    /// The category's values that the host has yet to get.
+    new_values: Vec<Vec<u16>>,
+    unescaped: Padded,
 }
 
 impl Column {
@@ -42,20 +44,20 @@ impl Column {
             cells: Arena::default(),
             gaps: Vec::new(),
             category: Category::new(seed),
-            told_values: 0,
-            unescaped: Arena::default(),
+            new_values: Vec::new(),
+            unescaped: Padded::default(),
         }
     }
 
     /// Reads the record's value, and changes nothing that the host will see.
     #[inline(always)]
-    pub fn check(&mut self, bytes: &[u8], work: &mut Workspace) -> Result<(), Misfit> {
+    pub fn check(&mut self, bytes: &[u8], powers: &Powers) -> Result<(), Misfit> {
         self.next = match self.value_at {
-            Some(at) => self.kind.read(bytes, at, &work.tape.powers, &mut self.unescaped)?,
+            Some(at) => self.kind.read(bytes, at, powers, &mut self.unescaped)?,
             None => Cell::Gap,
         };
         if let (ColumnKind::Category, Cell::Text(start)) = (self.kind, self.next) {
-            let value = string::decode_valid(bytes, start, &mut work.scratch);
+            let value = Span::of_string(bytes, start, &mut self.unescaped);
             match self.category.code_of(value) {
                 Some(code) => self.next = Cell::Bits(code.into()),
                 None if self.category.has_room_for(value) => {}
@@ -67,21 +69,19 @@ impl Column {
 
     /// Appends the cell that [`Self::check`] has accepted. A string goes straight to the tape.
     #[inline(always)]
-    pub fn commit(&mut self, row: usize, bytes: &[u8], work: &mut Workspace) {
+    pub fn commit(&mut self, row: usize, bytes: &[u8], tape: &mut Tape) {
         let bits = match self.next {
             Cell::Bits(bits) => bits,
             Cell::Gap => {
                 self.gaps.push(row);
                 if self.kind == ColumnKind::String {
-                    work.tape.literal(Literal::Null);
+                    tape.literal(Literal::Null);
                 }
                 self.kind.filler()
             }
-            Cell::Text(start) if self.kind == ColumnKind::Category => {
-                self.category.add(string::decode_valid(bytes, start, &mut work.scratch)).into()
-            }
+            Cell::Text(start) if self.kind == ColumnKind::Category => self.add_value(bytes, start).into(),
             Cell::Text(start) => {
-                let written = write_string(&mut work.tape, bytes, start, &Rules::ANY_STRING);
+                let written = write_string(tape, bytes, start, &Rules::ANY_STRING);
                 debug_assert!(written.is_ok());
                 return;
             }
@@ -90,15 +90,20 @@ impl Column {
         self.cells.advance(self.kind.width());
     }
 
+    #[inline(never)]
+    fn add_value(&mut self, bytes: &[u8], start: usize) -> u32 {
+        self.new_values.push(Units::new(bytes, start).collect());
+        self.category.add(Span::of_string(bytes, start, &mut self.unescaped))
+    }
+
     /// Writes the category's values that the host has yet to get.
     pub fn tell_values(&mut self, index: usize, tape: &mut Tape) {
-        for code in self.told_values..self.category.count() {
+        for value in core::mem::take(&mut self.new_values) {
             ColumnNote::Value.write(tape);
             tape.words.push(index as u32);
-            tape.units(self.category.value(code));
+            tape.units(&value);
             tape.end_record();
         }
-        self.told_values = self.category.count();
     }
 
     /// Writes this column's part of [`ColumnNote::Rows`], and empties the column.

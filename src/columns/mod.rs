@@ -9,20 +9,23 @@
 mod category;
 mod cell;
 mod column;
+mod fields;
 mod keys;
+mod text;
 
 use crate::fault::Fault;
 use crate::json::{peek, skip_space};
 use crate::options::Options;
 use crate::query::filter::Subject;
 use crate::query::outline::{Interest, Outline};
-use crate::query::{Field, Query, index_named};
+use crate::query::{Field, Query};
 use crate::record::{Ending, Record, Workspace, check_ending};
 use crate::tape::{Tag, Tape, quotable};
 use alloc::vec::Vec;
 pub use cell::ColumnKind;
 use cell::Misfit;
 use column::Column;
+use fields::Fields;
 
 /// Numbered well past the other notes. A *quote* is a word with the length of the next quoted bytes.
 #[derive(Clone, Copy)]
@@ -61,28 +64,33 @@ const QUOTED_VALUE_BYTES: usize = 400;
 /// The columns of one stream.
 pub struct Columns {
     columns: Vec<Column>,
+    fields: Fields,
     /// The members that the columns and the filter may look at.
     interest: Interest,
-    /// A field starts with an index, so a record may be an array.
-    takes_arrays: bool,
     has_strings: bool,
     has_told_keys: bool,
+    /// How many columns have a field that no record has had.
+    unseen: usize,
     /// The rows since the last flush.
     rows: usize,
 }
 
 impl Columns {
     /// `seed` is random, and decides nothing but where a category keeps its values.
-    pub fn new(fields: Vec<(Field, ColumnKind)>, query: &Query, seed: u64) -> Self {
-        let mut interest = query.interest().copied().unwrap_or_default();
-        fields.iter().for_each(|(field, _)| interest.add_field(field));
+    pub fn new(wanted: Vec<(Field, ColumnKind)>, query: &Query, seed: u64) -> Self {
+        let (mut fields, mut interest) = (Fields::default(), query.interest().copied().unwrap_or_default());
+        for (index, (field, _)) in wanted.iter().enumerate() {
+            fields.add(field, index);
+            interest.add_field(field);
+        }
         Self {
+            fields,
             interest,
-            takes_arrays: fields.iter().any(|(field, _)| starts_with_index(field)),
-            has_strings: fields.iter().any(|&(_, kind)| kind == ColumnKind::String),
+            has_strings: wanted.iter().any(|&(_, kind)| kind == ColumnKind::String),
             has_told_keys: false,
+            unseen: wanted.len(),
             rows: 0,
-            columns: fields.into_iter().map(|(field, kind)| Column::new(field, kind, seed)).collect(),
+            columns: wanted.into_iter().map(|(field, kind)| Column::new(field, kind, seed)).collect(),
         }
     }
 
@@ -100,8 +108,8 @@ impl Columns {
             ColumnNote::Keys.write(&mut work.tape);
             work.tape.units(&keys::list(record, start, &self.columns));
         }
-        let has_fields = peek(bytes, start) == b'{' || (self.takes_arrays && peek(bytes, start) == b'[');
-        let added = if has_fields { self.add_row(bytes, work) } else { Err((Misfit::NoFields, 0)) };
+        let has_fields = peek(bytes, start) == b'{' || (peek(bytes, start) == b'[' && self.fields.has_index());
+        let added = if has_fields { self.add_row(bytes, &mut work.tape) } else { Err((Misfit::NoFields, 0)) };
         if let Err((misfit, index)) = added {
             // Only the quick try at a value in a document has this ending, and it has not counted the lines. Failing
             // it brings the record here again, with its position.
@@ -118,32 +126,46 @@ impl Columns {
     fn find_values(&mut self, bytes: &[u8], start: usize, query: &Query, work: &mut Workspace) -> bool {
         let Workspace { outline, scratch, tape, .. } = work;
         let root = Outline::root(start);
-        let is_kept = query.accepts(&mut Subject { bytes, outline, root, powers: &tape.powers, scratch });
-        // A record that the filter drops still shows that a field's name is no typo.
-        for (index, column) in self.columns.iter_mut().enumerate().filter(|(_, column)| is_kept || !column.was_seen) {
-            column.value_at = Subject { bytes, outline, root, powers: &tape.powers, scratch }.find(root, &column.field);
-            if column.value_at.is_some() && !core::mem::replace(&mut column.was_seen, true) {
-                ColumnNote::Seen.write(tape);
-                tape.words.push(index as u32);
-            }
+        let subject = &mut Subject { bytes, outline, root, powers: &tape.powers, scratch };
+        let is_kept = query.accepts(subject);
+        // A record that the filter drops can still show that a field's name is no typo.
+        if !is_kept && self.unseen == 0 {
+            return false;
+        }
+        self.columns.iter_mut().for_each(|column| column.value_at = None);
+        if !self.fields.find(bytes, outline, root, &mut self.columns) {
+            self.columns.iter_mut().for_each(|column| column.value_at = subject.find(root, &column.field));
+        }
+        if self.unseen > 0 {
+            self.tell_seen(tape);
         }
         is_kept
     }
 
+    fn tell_seen(&mut self, tape: &mut Tape) {
+        for (index, column) in self.columns.iter_mut().enumerate() {
+            if column.value_at.is_some() && !core::mem::replace(&mut column.was_seen, true) {
+                self.unseen -= 1;
+                ColumnNote::Seen.write(tape);
+                tape.words.push(index as u32);
+            }
+        }
+    }
+
     /// Fails with the index of the first column that refuses its value.
     #[inline(always)]
-    fn add_row(&mut self, bytes: &[u8], work: &mut Workspace) -> Result<(), (Misfit, usize)> {
+    fn add_row(&mut self, bytes: &[u8], tape: &mut Tape) -> Result<(), (Misfit, usize)> {
         for (index, column) in self.columns.iter_mut().enumerate() {
-            column.check(bytes, work).map_err(|misfit| (misfit, index))?;
+            column.check(bytes, &tape.powers).map_err(|misfit| (misfit, index))?;
         }
         if self.has_strings {
-            ColumnNote::Strings.write(&mut work.tape);
+            ColumnNote::Strings.write(tape);
         }
         for column in &mut self.columns {
-            column.commit(self.rows, bytes, work);
+            column.commit(self.rows, bytes, tape);
         }
         if self.has_strings {
-            work.tape.end_record();
+            tape.end_record();
         }
         self.rows += 1;
         Ok(())
@@ -192,8 +214,4 @@ impl Columns {
             column.flush(rows, tape);
         }
     }
-}
-
-fn starts_with_index(field: &[u16]) -> bool {
-    field.split(|&unit| unit == b'.'.into()).next().and_then(index_named).is_some()
 }

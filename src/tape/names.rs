@@ -57,7 +57,7 @@ pub fn scramble(value: u64) -> u64 {
 
 /// Wasm's `memcmp` goes a byte at a time.
 #[inline(always)]
-fn same_bytes(a: &[u8], a_start: usize, b: &[u8], b_start: usize, length: usize) -> bool {
+pub(crate) fn same_bytes(a: &[u8], a_start: usize, b: &[u8], b_start: usize, length: usize) -> bool {
     let mut done = 0;
     loop {
         let same = Block::load(a, a_start + done).same_as(Block::load(b, b_start + done)).trailing_ones() as usize;

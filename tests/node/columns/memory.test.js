@@ -49,7 +49,7 @@ test("a category takes 2 ** 20 values, and the next ends the stream", async () =
   expect(result.coreBytes).toBeLessThan(100 * MIB);
 });
 
-test("a category takes 2 ** 26 characters, and the next ends the stream", async () => {
+test("a category takes 64 MiB of text, and the next ends the stream", async () => {
   const result = await read(9000, (n) => `{"c":"${String(n).padEnd(2 ** 13)}"}\n`, { c: "category" });
   expect(result).toMatchObject({ rows: 2 ** 13, error: { code: "limit", line: 2 ** 13 + 1 } });
 });

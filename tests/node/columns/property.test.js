@@ -9,7 +9,7 @@ import { rowsOf } from "./support.js";
 const SEEDS = Number(process.env.COLUMN_SEEDS ?? 600);
 
 const TYPES = ["float64", "float32", "int32", "int64", "time", "boolean", "string", "category"];
-const KEYS = ["a", "b", "a.b", "0", "é", "__proto__", "a_key_that_is_longer_than_thirty_two_bytes", ""];
+const KEYS = ["a", "b", "a.b", "0", "1", "é", "__proto__", "a_key_that_is_longer_than_thirty_two_bytes", ""];
 const EDGES = `0 -0 0.0 0e999 1e3 1E+2 1.5 1.50e1 150e-1 1e-1 2147483647 2147483648 -2147483648 -2147483649
   9007199254740993 9007199254740993.0 9223372036854775807 9223372036854775808 -9223372036854775808
   -9223372036854775809 18446744073709551616 0.000000000000000000000001e24 1.000000000000000000001 3.4028235e38
