@@ -7,7 +7,9 @@ import { fail } from "./run.mjs";
 
 const IMPORTS = [
   { name: "parse", from: "json-sluice", limit: 47_000 },
-  { name: "readChat", from: "json-sluice/chat", limit: 63_000 },
+  // It holds `parse`, a reader for each provider, and the lists of events that each is known to send.
+  { name: "readChat", from: "json-sluice/chat", limit: 70_000 },
+  { name: "parseColumns", from: "json-sluice" },
   // The core that it falls back on is loaded only where no worker can start.
   { name: "*", from: "json-sluice/worker", limit: 20_000, isSplit: true },
   { name: "fetchStream", from: "json-sluice" },
