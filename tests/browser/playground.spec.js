@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { gzipSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
 import { expectStatus, press, useSite, watchProblems } from "../support/demo.js";
 import { errorCodes, field, fillFields, openFile, runText, shownValues } from "../support/playground.js";
@@ -68,6 +69,7 @@ for (const [title, text, fields, expectedValues, expectedErrors] of [
   ["pick as a JSON list", '{"a":1,"b,c":2,"d":3}', { pick: '["a", "b,c"]' }, ['{"a": 1, "b,c": 2}'], []],
   ["pick as quoted names", '{"a":1,"b":2,"c":3}', { pick: '"a", "b"' }, ['{"a": 1, "b": 2}'], []],
   ["a required path that is missing", '{"b":1}', { paths: '{"a":{"path":"$.a","required":true}}' }, [], ["format"]],
+  ["required beside path", '{"errors":[1]}', { path: "$.rows[*]", required: true }, [], ["format"]],
   ["paths together with path is refused", "1", { paths: '{"a":"$.a"}', path: "$.b" }, [], ["TypeError"]],
   ["a bad path is refused", "1", { path: "rows" }, [], ["TypeError"]],
 ]) {
@@ -106,6 +108,13 @@ test.describe("saving", () => {
     ]);
     await page.getByLabel("Event names").uncheck();
     expect(await savedText(page, "Save as ndjson")).toBe("1\n2\n");
+  });
+
+  test("SSE keeps its ids when its events have no names", async ({ page }) => {
+    const text = "id: 7\ndata: 1\n\nid: 8\ndata: 2\n\n";
+    await runText(page, text);
+    expect(await savedText(page, "Save as sse")).toBe(text);
+    expect(JSON.parse(await savedText(page, "Save as json")).map(({ id }) => id)).toEqual(["7", "8"]);
   });
 
   test("the items of paths keep their names", async ({ page }) => {
@@ -192,6 +201,48 @@ for (const [title, stored, firstValue] of [
   });
 }
 
+// As commit 9cbf4b5 stored it, with every member in use. It is never edited.
+const STORED_VERSION_1 = String.raw`{"version":1,"choice":"text","text":"event: e\ndata: {\"r\":[{\"a\":1},{\"a\":9007199254740993,\"b\":NaN}]}\n\ndata: [DONE]\n\n","setups":{"sample":{"settings":{"format":"auto","bigInts":"number","payload":"text","path":"","paths":"{\"n\":\"$.n\"}","where":"","pick":"","schema":"","events":"","maxRecordBytes":"","maxDepth":"","lenient":false,"requireEnd":false,"skip":false},"pace":{"chunkSize":"2","pause":"50"}},"own":{"settings":{"format":"sse","bigInts":"string","payload":"json","path":"$.r[*]","paths":"","where":"{\"a\":{\"$gt\":1}}","pick":"a","schema":"{\"type\":\"object\"}","events":"e","maxRecordBytes":"1000","maxDepth":"9","lenient":true,"requireEnd":true,"skip":true},"pace":{"chunkSize":"5","pause":"0"}}}}`;
+
+test("a stored form of version 1 opens whole", async ({ page }) => {
+  await page.addInitScript((text) => sessionStorage.setItem("json-sluice-playground", text), STORED_VERSION_1);
+  await page.reload();
+  await expect(shownValues(page)).toHaveText(['{"a": "9007199254740993"}']);
+  await expectStatus(page, "Finished");
+  // The page has stored the form again, as it read it.
+  const { choice, text, setups } = JSON.parse(STORED_VERSION_1);
+  const stored = await page.evaluate(() => JSON.parse(sessionStorage.getItem("json-sluice-playground")));
+  expect(stored).toMatchObject({ choice, text, setups });
+});
+
+test("a large number that is no integer gets no hint, and does not hide one that is", async ({ page }) => {
+  await runText(page, '{"kg":5.97e24}\n{"kg":1e20}\n{"id":123456789012345678901234567890}');
+  await expect(page.getByText("Line 3 has a number past")).toBeVisible();
+});
+
+test("the values are followed to the closing error, however many there are", async ({ page }) => {
+  await runText(page, `${'{"a":1}\n'.repeat(1000)}oops\n`);
+  await expectStatus(page, "Failed");
+  await page.getByRole("region", { name: "Values out" }).evaluate((box) => box.scrollIntoView());
+  await expect(errorCodes(page)).toBeInViewport();
+});
+
+test.describe("a .gz file", () => {
+  const lines = (from, count) => Array.from({ length: count }, (_, index) => `{"id":${from + index}}\n`).join("");
+
+  test("of several members gives all its values, at a pace from its unpacked size", async ({ page }) => {
+    await openFile(page, "joined.gz", Buffer.concat([0, 500, 1000, 1500].map((from) => gzipSync(lines(from, 500)))));
+    await expect(page.getByText("2,000 values · 0 errors")).toBeVisible();
+    await expect(page.getByText(/^5\d chunks · 22,890 bytes$/)).toBeVisible();
+  });
+
+  test("that is cut off gives every value before the cut, and then says so", async ({ page }) => {
+    await openFile(page, "cut.gz", gzipSync(lines(0, 2000)).subarray(0, -8));
+    await expect(page.getByText("2,000 values · 1 error")).toBeVisible();
+    await expect(errorCodes(page)).toHaveText(["truncated"]);
+  });
+});
+
 test("a rounded id gets a hint that leads to its digits", async ({ page }) => {
   await runText(page, '{"id":9007199254740991}\n{"user":{"id":9007199254740993}}');
   await expect(page.getByText("Line 2 has a number past")).toBeVisible();
@@ -227,6 +278,6 @@ test("a file is read when it is opened or dropped, and one that is not UTF-8 say
     transfer.items.add(new File(["1\n2\n"], "dropped.ndjson"));
     return transfer;
   });
-  await page.getByRole("form").dispatchEvent("drop", { dataTransfer });
+  await page.getByRole("heading", { level: 1 }).dispatchEvent("drop", { dataTransfer });
   await expect(shownValues(page)).toHaveText(["1", "2"]);
 });

@@ -15,6 +15,7 @@ export interface Sample {
     where?: string;
     pick?: string;
     bigInts?: "bigint";
+    required?: boolean;
     lenient?: boolean;
     skip?: boolean;
   };
@@ -89,7 +90,7 @@ export const SAMPLES = {
     about: "With a path, the items of a document come out as they complete, long before its last bracket.",
     contentType: "application/json",
     pieces: lines(pretty({ total: readings.length, rows: readings.map((doc, id) => ({ id, doc })) })),
-    options: { path: "$.rows[*].doc" },
+    options: { path: "$.rows[*].doc", required: true },
   },
   parts: {
     name: "Several paths",

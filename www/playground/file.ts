@@ -8,8 +8,8 @@ export const FILE_FORMATS = ["ndjson", "sse", "json-seq", "json"] as const;
 
 export interface FileOptions {
   format: (typeof FILE_FORMATS)[number];
-  /** Only SSE has a place for an event's name, so the other formats then get `{ event, value }`. */
-  keepsEventNames: boolean;
+  /** Only SSE has a place for an event's name and id, so the other formats then get `{ event, id, value }`. */
+  keepsEventFields: boolean;
   /** Write `null` for NaN and Infinity, which JSON cannot hold. */
   writesNull?: boolean;
 }
@@ -26,10 +26,11 @@ function toOutgoing(item: Item, previous: Item | undefined, options: FileOptions
   const bare = options.writesNull ? finiteOrNull(item.value) : item.value;
   const value = name === undefined ? bare : { name, path, value: bare };
   if (options.format !== "sse")
-    return { value: options.keepsEventNames ? { event, id: id || undefined, value } : value };
+    return { value: options.keepsEventFields ? { event, id: id || undefined, value } : value };
+  if (!options.keepsEventFields) return { value };
   // An id holds until the next one.
   const isNewId = id !== (previous?.id ?? "");
-  return { value, event: options.keepsEventNames ? event : undefined, id: isNewId ? id : undefined };
+  return { value, event: event === "message" ? undefined : event, id: isNewId ? id : undefined };
 }
 
 /** As many values as the run had, so that one which stopped or failed gives the values that it showed. */

@@ -1,4 +1,4 @@
-import { type DragEvent, type FormEvent, useEffect, useMemo, useState } from "react";
+import { type FormEvent, useEffect, useMemo, useState } from "react";
 import { SAMPLES, type Sample } from "../api/samples.js";
 import { ChunkLog, ChunkPanel } from "../shared/chunks.js";
 import { Intro, mountPage } from "../shared/page.js";
@@ -24,6 +24,20 @@ function sourceOf(choice: Form["choice"], text: string): PlaygroundSource {
 function giveSameValues(one: Form, other: Form): boolean {
   const settingsOf = (form: Form): string => JSON.stringify(setupOf(form).settings);
   return one.choice === other.choice && one.text === other.text && settingsOf(one) === settingsOf(other);
+}
+
+/** Takes a file that is dropped anywhere on the page, which the browser would otherwise open in the page's place. */
+function useDroppedFile(take: (file: File) => void): void {
+  useEffect(() => {
+    const listener = (event: DragEvent): void => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      if (event.type === "drop" && event.dataTransfer.files[0]) take(event.dataTransfer.files[0]);
+    };
+    const listening = new AbortController();
+    for (const type of ["dragover", "drop"] as const) addEventListener(type, listener, { signal: listening.signal });
+    return () => listening.abort();
+  }, [take]);
 }
 
 function Playground() {
@@ -67,18 +81,14 @@ function Playground() {
     event.preventDefault();
     start(form);
   };
-  const drag = (event: DragEvent) => {
-    if (!event.dataTransfer.types.includes("Files")) return;
-    event.preventDefault();
-    if (event.type === "drop" && event.dataTransfer.files[0]) choose(event.dataTransfer.files[0]);
-  };
+  useDroppedFile(choose);
 
   return (
     <>
       <Intro title="Bytes in, values out">
         Cut a stream wherever you like, even inside a character. The values come out the same, as soon as each ends.
       </Intro>
-      <form className="stack" aria-label="Playground" onSubmit={submit} onDragOver={drag} onDrop={drag}>
+      <form className="stack" aria-label="Playground" onSubmit={submit}>
         <Chooser form={form} onChoose={choose} onType={(text) => setForm({ ...form, text })} />
         {!isStored && form.choice === "text" && (
           <p className="notice warn">The browser has no room for this text, so leaving the page will lose it.</p>
@@ -93,11 +103,7 @@ function Playground() {
             </button>
           </div>
           <div className="panel panel-body options">
-            <PaceFields
-              pace={pace}
-              sourceBytes={source.size}
-              onChange={(next) => setForm(withSetup(form, { pace: next }))}
-            />
+            <PaceFields pace={pace} source={source} onChange={(next) => setForm(withSetup(form, { pace: next }))} />
             <Options settings={settings} refusal={refusal} onChange={changeSettings} />
           </div>
           <ChunkPanel title="Chunks in" log={last?.run.log ?? NO_CHUNKS}>

@@ -1,19 +1,36 @@
-import { useEffect, useRef } from "react";
+import { useEffect, useRef, useState } from "react";
 import { Checkbox, Select, TextField } from "../shared/fields.js";
 import { CHUNK_SIZES, PAUSES, type Pace, pausedSeconds } from "./pace.js";
 import { EXAMPLES, type FieldError, type Settings } from "./settings.js";
+import type { PlaygroundSource } from "./source.js";
 
 /** A pace that takes longer than this gets a warning. */
 const PATIENCE_SECONDS = 10;
 
 interface PaceProps {
   pace: Pace;
-  sourceBytes: number | undefined;
+  source: PlaygroundSource;
   onChange: (pace: Pace) => void;
 }
 
-export function PaceFields({ pace, sourceBytes, onChange }: PaceProps) {
-  const seconds = Math.round(pausedSeconds(pace, sourceBytes));
+function useSize(source: PlaygroundSource): number | undefined {
+  const [measured, setMeasured] = useState<{ source: PlaygroundSource; bytes: number }>();
+  useEffect(() => {
+    let isCurrent = true;
+    // A source that cannot be measured cannot be read either, and the run says why.
+    source.measure?.().then(
+      (bytes) => isCurrent && setMeasured({ source, bytes }),
+      () => {},
+    );
+    return () => {
+      isCurrent = false;
+    };
+  }, [source]);
+  return measured?.source === source ? measured.bytes : undefined;
+}
+
+export function PaceFields({ pace, source, onChange }: PaceProps) {
+  const seconds = Math.round(pausedSeconds(pace, useSize(source)));
   const bind = (name: keyof Pace) => ({
     value: pace[name],
     onChange: (value: string) => onChange({ ...pace, [name]: value }),
@@ -70,6 +87,7 @@ export function Options({ settings, refusal, onChange }: OptionsProps) {
       <TextField {...bindText("where")} placeholder={EXAMPLES.where} />
       <TextField {...bindText("paths")} placeholder={EXAMPLES.paths} />
       <div className="row checks">
+        <Checkbox {...bind("required")} />
         <Checkbox {...bind("lenient")} />
         <Checkbox {...bind("skip")} label="Skip bad records (onError)" />
       </div>

@@ -4,6 +4,7 @@ import { ChunkLog } from "../shared/chunks.js";
 import { relayBody } from "../shared/relay.js";
 import { type Description, type Item, readItems } from "./description.js";
 import { cut, type Pace } from "./pace.js";
+import { findRoundedLine, mayBeRounded } from "./rounding.js";
 import type { PlaygroundSource } from "./source.js";
 
 /** A file may be of any size, so only so much of a run is kept. */
@@ -11,16 +12,6 @@ const MAX_LATEST_RESULTS = 200;
 const MAX_KEPT_ERRORS = 10_000;
 
 export type Result = { number: number; chunk: number } & ({ item: Item } | { error: unknown });
-
-/** Whether a value holds a whole number too large for a double to tell from its neighbours. */
-function hasUnsafeInteger(value: unknown): boolean {
-  const pending = [value];
-  for (const next of pending) {
-    if (Number.isInteger(next) && !Number.isSafeInteger(next)) return true;
-    if (typeof next === "object" && next !== null) for (const member of Object.values(next)) pending.push(member);
-  }
-  return false;
-}
 
 export class Run {
   readonly source: PlaygroundSource;
@@ -30,11 +21,13 @@ export class Run {
   readonly firstErrors: Result[] = [];
   valueCount = 0;
   errorCount = 0;
-  hasEventNames = false;
+  hasEventFields = false;
   /** The first line with an integer that `bigInts` would have kept exact. */
   roundedLine: number | undefined;
   status: "Reading" | "Finished" | "Failed" | "Stopped" = "Reading";
   readonly #stopper = new AbortController();
+  /** Settles when `roundedLine` is known. It starts with the first number that may have been rounded. */
+  #roundingSearch: Promise<void> | undefined;
 
   constructor(source: PlaygroundSource, description: Description) {
     this.source = source;
@@ -48,9 +41,9 @@ export class Run {
   async read(pace: Pace, onChange: () => void): Promise<void> {
     const { signal } = this.#stopper;
     const open = (): Promise<Response> => {
-      const response = this.source
-        .open(signal)
-        .then((opened) => relayBody(opened, (chunks) => this.#watch(cut(chunks, pace, this.source.size), onChange)));
+      const response = Promise.all([this.source.open(signal), this.source.measure?.()]).then(([opened, size]) =>
+        relayBody(opened, (chunks) => this.#watch(cut(chunks, pace, size), onChange)),
+      );
       // A bad option is thrown before anything reads the source, which then fails unheard when it is aborted below.
       response.catch(() => {});
       return response;
@@ -65,6 +58,8 @@ export class Run {
       this.status = signal.aborted ? "Stopped" : "Failed";
       if (!signal.aborted) this.#fail(error);
     }
+    onChange();
+    await this.#roundingSearch;
     this.stop();
     onChange();
   }
@@ -72,10 +67,15 @@ export class Run {
   #addItem(item: Item): void {
     this.#add({ item });
     this.valueCount++;
-    if (item.event && item.event !== "message") this.hasEventNames = true;
-    if (!this.description.options.bigInts && !this.roundedLine && hasUnsafeInteger(item.value)) {
-      this.roundedLine = item.line;
+    if (item.id || (item.event && item.event !== "message")) this.hasEventFields = true;
+    if (!this.description.options.bigInts && !this.#roundingSearch && mayBeRounded(item.value)) {
+      this.#roundingSearch = this.#searchForRounding();
     }
+  }
+
+  async #searchForRounding(): Promise<void> {
+    const { signal } = this.#stopper;
+    this.roundedLine = await findRoundedLine(() => this.source.open(signal), this.description, signal);
   }
 
   #fail(error: unknown): void {

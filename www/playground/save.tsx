@@ -13,7 +13,7 @@ function download(file: File): void {
 
 /** The buttons that save a run's values. */
 export function Save({ run, isStale }: { run: Run; isStale: boolean }) {
-  const [wantsEventNames, setWantsEventNames] = useState(true);
+  const [wantsEventFields, setWantsEventFields] = useState(true);
   const [isSaving, setIsSaving] = useState(false);
   const [failed, setFailed] = useState<{ run: Run; options: FileOptions; error: unknown }>();
   const failure = failed?.run === run && !isStale ? failed : undefined;
@@ -46,12 +46,14 @@ export function Save({ run, isStale }: { run: Run; isStale: boolean }) {
             className="small"
             disabled={isDisabled}
             aria-label={`Save as ${format}`}
-            onClick={() => save({ format, keepsEventNames: run.hasEventNames && wantsEventNames })}
+            onClick={() => save({ format, keepsEventFields: run.hasEventFields && wantsEventFields })}
           >
             {format}
           </button>
         ))}
-        {run.hasEventNames && <Checkbox label="Event names" value={wantsEventNames} onChange={setWantsEventNames} />}
+        {run.hasEventFields && (
+          <Checkbox label="Event names and ids" value={wantsEventFields} onChange={setWantsEventFields} />
+        )}
       </div>
     </>
   );

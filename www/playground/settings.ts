@@ -15,6 +15,7 @@ export const DEFAULT_SETTINGS = {
   events: "",
   maxRecordBytes: "",
   maxDepth: "",
+  required: false,
   lenient: false,
   requireEnd: false,
   skip: false,

@@ -2,13 +2,14 @@
 
 import { SAMPLES } from "../api/samples.js";
 import { fetchEndpoint, hasServer } from "../shared/endpoint.js";
+import { streamOf } from "../shared/relay.js";
 import { templateLiteral, toLiteral } from "./literal.js";
 
 export type SampleId = keyof typeof SAMPLES;
 
 export interface PlaygroundSource {
-  /** Its bytes, where that is known before it is read. */
-  size?: number;
+  /** How many bytes the parser will get, where that is known before it is read. */
+  measure?(): Promise<number>;
   open(signal?: AbortSignal): Promise<Response>;
   /** The same source in a program: what it imports and declares, and then the expression to give `parse`. */
   code: { imports?: string; declaration?: string; expression: string };
@@ -30,22 +31,32 @@ export function sampleSource(id: SampleId): PlaygroundSource {
 export function textSource(text: string): PlaygroundSource {
   const blob = new Blob([text]);
   return {
-    size: blob.size,
+    measure: async () => blob.size,
     open: async () => new Response(blob),
     code: { declaration: `const text = ${templateLiteral(text)};`, expression: "text" },
   };
 }
 
+/** Loaded only for a .gz file, since it brings the log's core. */
+const loadGzip = () => import("./gzip.js");
+
 /** Reads the file's stream and not the file, since the type that a file is given differs from system to system. */
 export function fileSource(file: File): PlaygroundSource {
-  const isGzip = /\.gz$/i.test(file.name);
+  const imports = 'import { openAsBlob } from "node:fs";';
+  const declaration = `const file = await openAsBlob(${toLiteral(file.name)}); // In a page: input.files[0]`;
+  if (!/\.gz$/i.test(file.name)) {
+    const code = { imports, declaration, expression: "file.stream()" };
+    return { measure: async () => file.size, open: async () => new Response(file.stream()), code };
+  }
+  const warning =
+    "// In a browser, DecompressionStream fails on a second gzip member, and drops its last output when it fails.";
   return {
-    size: file.size,
-    open: async () => new Response(isGzip ? file.stream().pipeThrough(new DecompressionStream("gzip")) : file.stream()),
+    measure: async () => (await loadGzip()).unpackedSize(file),
+    open: async () => new Response(streamOf((await loadGzip()).unpack(file))),
     code: {
-      imports: 'import { openAsBlob } from "node:fs";',
-      declaration: `const file = await openAsBlob(${toLiteral(file.name)}); // In a page: input.files[0]`,
-      expression: `file.stream()${isGzip ? '.pipeThrough(new DecompressionStream("gzip"))' : ""}`,
+      imports,
+      declaration: `${declaration}\n${warning}`,
+      expression: 'file.stream().pipeThrough(new DecompressionStream("gzip"))',
     },
   };
 }

@@ -11,7 +11,10 @@ export function Follow({ label, restart, children }: { label: string; restart: u
     const element = box.current as HTMLElement;
     const end = element.scrollHeight - element.clientHeight;
     const wasAtEnd = element.scrollTop >= Math.min(end, before.current.end) - NEAR_END_PIXELS;
-    if (wasAtEnd || restart !== before.current.restart) element.scrollTop = end;
+    const isFollowing = wasAtEnd || restart !== before.current.restart;
+    if (isFollowing) element.scrollTop = end;
+    // When content leaves at the top, a browser scrolls up to keep the rest in place, as if the reader had.
+    element.style.overflowAnchor = isFollowing ? "none" : "auto";
     before.current = { end, restart };
   });
   return (
