@@ -5,7 +5,7 @@ use json_sluice::json::Rules;
 use json_sluice::log::checksum::Checksums;
 use json_sluice::log::layout::{Layout, Overrides};
 use json_sluice::log::level::Level;
-use json_sluice::log::loggers::LOGGERS;
+use json_sluice::log::loggers::{LOGGERS, STATUSES};
 use json_sluice::log::time::Time;
 use json_sluice::log::{BAD, find_candidate, index};
 use json_sluice::tape::arena::Arena;
@@ -61,6 +61,9 @@ fn a_time_is_cut_to_the_millisecond() {
         ("29/Feb/2000:18:30:00 -0530", Some((951_868_800_000, false))),
         ("1798274886.036", Some((1_798_274_886_036, false))),
         ("1.798274886036999e+18", Some((1_798_274_886_036, false))),
+        ("2000-03-01 01:00:00.250 CET", Some((951_868_800_250, false))),
+        ("2000-03-01 00:00:00 IST", Some((951_868_800_000, true))),
+        ("2000-02-30", None),
         ("2000-03-01T25:00", None),
         ("2000-03-01 is a date", None),
         ("-1", None),
@@ -77,17 +80,18 @@ fn every_field_of_the_loggers_table_is_read() {
     let mut layout = Layout::new(Overrides::default());
     let rules = &Rules { lenient: false, single_line: true, max_depth: 8 };
     for logger in LOGGERS {
-        let cells = [(logger.time, "1798274886"), (logger.level, "warn"), (logger.message, ""), (logger.status, "404")];
+        let cells = [(logger.time, "1798274886"), (logger.level, "warn"), (logger.message, ""), (STATUSES, "404")];
         for (column, (cell, value)) in cells.into_iter().enumerate() {
             for field in cell.split_whitespace() {
                 let nested =
                     field.rsplit('.').fold(format!("\"{value}\""), |inner, key| format!("{{\"{key}\":{inner}}}"));
-                let (record, scratch) = (nested.as_bytes(), &mut Vec::new());
-                layout.finder.walk(record, 0, rules).unwrap();
+                layout.finder.walk(nested.as_bytes(), 0, rules).unwrap();
+                let (record, scratch) = (layout.record(nested.as_bytes()), &mut Vec::new());
                 let is_read = match column {
-                    0 => layout.time(record, scratch).is_some(),
-                    2 => layout.message(record).is_some(),
-                    _ => layout.level(record, scratch) == Some(Level::Warn),
+                    0 => record.time(scratch).is_some(),
+                    1 => record.stated_level(scratch).is_some_and(|(level, _)| level == Level::Warn),
+                    2 => record.message().is_some(),
+                    _ => record.implied_level(scratch) == Some(Level::Warn),
                 };
                 assert!(is_read, "{nested}");
             }

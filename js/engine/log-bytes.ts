@@ -1,6 +1,7 @@
 // The operations on a log's bytes that have not been indexed yet.
 
 import { INPUT_BYTES } from "../generated/shared.js";
+import { decodeUtf8 } from "../text.js";
 import { callLog, type Inputs, logEngine, type Outputs, type RowRules, write } from "./log-call.js";
 import { NO_ROWS, type RowIndex } from "./log-index.js";
 
@@ -8,8 +9,19 @@ const unindexed = (bytes: Uint8Array, rules: RowRules): Inputs => ({
   text: { rules, bytes, index: NO_ROWS, base: 0 },
 });
 
-function rowIndexOf({ words, moreWords, doubles, numbers: [lineEnds, badCount] }: Outputs, rules: RowRules): RowIndex {
-  return { index: words, times: doubles, writers: rules.layout && moreWords, lineEnds, badCount };
+/** What `Index::write_extras` has written. */
+function extrasOf(json: Uint8Array): Pick<RowIndex, "batches" | "findings"> {
+  if (json.length === 0) return {};
+  const { runs, wrappers, guessedTimes, unknownScales } = JSON.parse(decodeUtf8(json));
+  return {
+    batches: runs.length > 0 ? { runs: Uint32Array.from(runs), wrappers } : undefined,
+    findings: { guessedTimes: new Map(guessedTimes), unknownScales: new Map(unknownScales) },
+  };
+}
+
+function rowIndexOf({ words, moreWords, doubles, bytes, numbers }: Outputs, rules: RowRules): RowIndex {
+  const [lineEnds, badCount] = numbers;
+  return { index: words, times: doubles, writers: rules.layout && moreWords, lineEnds, badCount, ...extrasOf(bytes) };
 }
 
 /** `bytes` are whole lines. */
@@ -33,7 +45,7 @@ export function indexItems(
   return { ...rowIndexOf(outputs, rules), used, isInside: endsInside === 1 };
 }
 
-/** Whether a log that starts so is one JSON array, or `undefined` if that depends on what follows. */
+/** Whether a log that starts so is one JSON array or has indented records, or `undefined` if that depends on what follows. */
 export function isArrayStart(head: Uint8Array, rules: RowRules): boolean | undefined {
   const [isKnown, isArray] = callLog(unindexed(head, rules), (exports) => exports.log_is_array()).numbers;
   return isKnown === 1 ? isArray === 1 : undefined;

@@ -11,7 +11,11 @@ export const logEngine = /* @__PURE__ */ new Engine(fullCore);
 /** How a log's rows are read. */
 export interface RowRules {
   lenient: boolean;
-  layout: { time?: string | undefined; level?: string | undefined; message?: string | undefined } | undefined;
+  layout:
+    | (Partial<Record<"time" | "level" | "message", string | undefined>> & {
+        levels?: Readonly<Record<string, string>> | undefined;
+      })
+    | undefined;
 }
 
 /** Bytes of a log. Operations on the same one, in a row, copy it into the core only once. */
@@ -63,15 +67,21 @@ function writeSegment(core: Core, text: SegmentText): void {
   const last = given.get(core);
   if (last?.text.has(text)) return;
   const { lenient, layout } = text.rules;
-  const fields = [layout?.time ?? "", layout?.level ?? "", layout?.message ?? ""];
+  const levels = Object.entries(layout?.levels ?? {}).flat();
+  const fields = [layout?.time ?? "", layout?.level ?? "", layout?.message ?? "", ...levels];
   const rules = JSON.stringify([lenient, layout && fields]);
   if (rules !== last?.rules) {
     writeTexts(core, fields);
     core.call((exports) => exports.log_configure(Number(lenient), Number(layout !== undefined), DEFAULT_MAX_DEPTH));
   }
   write(core, text.bytes, (exports) => exports.log_bytes(text.bytes.length, text.base));
-  const { index } = text.index;
+  const { index, batches } = text.index;
   write(core, index, (exports) => exports.log_index_words(index.length));
+  if (batches) {
+    write(core, batches.runs, (exports) => exports.log_row_numbers(batches.runs.length));
+    writeTexts(core, batches.wrappers);
+    core.call((exports) => exports.log_batches());
+  }
   given.set(core, { rules, text: new WeakSet([text]) });
 }
 

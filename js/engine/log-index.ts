@@ -1,8 +1,8 @@
 // The index of a run of rows. Only this file and `src/log/row.rs` know how it is laid out.
 
-import { BAD, HIDES_TEXT, INHERITS, LEVEL_SHIFT, LINE_MASK, LOCAL_TIME, ROW_WORDS } from "../generated/shared.js";
+import { BAD, HIDES_TEXT, INHERITS, LEVEL_SHIFT, LINE_MASK, LOCAL_TIME, ROW_WORDS, TEXT } from "../generated/shared.js";
 
-/** As `Index` in `src/log/indexer.rs` describes it. It is plain data, so it can be posted to a worker. */
+/** As `Index` in `src/log/index.rs` describes it. It is plain data, so it can be posted to a worker. */
 export interface RowIndex {
   /** Read it through the functions below. */
   index: Uint32Array<ArrayBuffer>;
@@ -12,7 +12,18 @@ export interface RowIndex {
   writers?: Uint32Array | undefined;
   lineEnds: number;
   badCount: number;
+  batches?: Batches | undefined;
+  findings?: Findings | undefined;
 }
+
+/** As `Batches` in `src/log/index.rs` describes it. */
+export interface Batches {
+  runs: Uint32Array;
+  wrappers: string[];
+}
+
+/** As `Findings` in `src/log/index.rs` describes it. */
+export type Findings = Record<"guessedTimes" | "unknownScales", Map<string, number>>;
 
 /** Row numbers, in rising order. */
 export type Rows = Uint32Array;
@@ -44,11 +55,13 @@ export const isBad = (rows: RowIndex, row: number): boolean => hasFlag(rows, row
 /** It belongs to the record before it, as a line of a stack trace does. */
 export const inherits = (rows: RowIndex, row: number): boolean => hasFlag(rows, row, INHERITS);
 /** It is a record, but not UTF-8 or not quite JSON. */
-export const isFlawed = (rows: RowIndex, row: number): boolean => isBad(rows, row) && !inherits(rows, row);
+export const isFlawed = (rows: RowIndex, row: number): boolean =>
+  isBad(rows, row) && !hasFlag(rows, row, INHERITS | TEXT);
 /** Its time named no zone. */
 export const hasLocalTime = (rows: RowIndex, row: number): boolean => hasFlag(rows, row, LOCAL_TIME);
 export const hidesText = (rows: RowIndex, row: number): boolean => hasFlag(rows, row, HIDES_TEXT);
-export const indexBytesOf = ({ index, times }: RowIndex): number => index.byteLength + times.byteLength;
+export const indexBytesOf = ({ index, times, batches }: RowIndex): number =>
+  index.byteLength + times.byteLength + (batches ? batches.runs.byteLength + batches.wrappers.join("").length : 0);
 
 /** The index of a line that is too long to be read, of which `length` bytes are kept. */
 export function unreadLine(length: number, lineEnds: number, hasLayout: boolean): RowIndex {
@@ -62,6 +75,27 @@ function joinInto<T extends Uint32Array | Float64Array>(joined: T, first: T, sec
   return joined;
 }
 
+function joinBatches(first: Batches | undefined, second: Batches | undefined, distance: number): Batches | undefined {
+  if (!second) return first;
+  const wrappers = [...new Set([...(first?.wrappers ?? []), ...second.wrappers])];
+  const numbers = second.wrappers.map((wrapper) => wrappers.indexOf(wrapper));
+  const moved = second.runs.map((word, at) => (at % 2 === 0 ? word + distance : (numbers[word] as number)));
+  const before = first?.runs ?? new Uint32Array();
+  // The first run may go on with the last.
+  const added = moved.subarray(moved[1] === before.at(-1) ? 2 : 0);
+  return { runs: joinInto(new Uint32Array(before.length + added.length), before, added), wrappers };
+}
+
+function joinFindings(first: Findings | undefined, second: Findings | undefined): Findings | undefined {
+  if (!first || !second) return first ?? second;
+  const sumOf = (kind: keyof Findings): Map<string, number> => {
+    const sum = new Map(first[kind]);
+    for (const [field, rows] of second[kind]) sum.set(field, (sum.get(field) ?? 0) + rows);
+    return sum;
+  };
+  return { guessedTimes: sumOf("guessedTimes"), unknownScales: sumOf("unknownScales") };
+}
+
 /** The rows of `first`, and then those of `second`, which starts `distance` bytes after the start of `first`. */
 export function joinIndexes(first: RowIndex, second: RowIndex, distance: number): RowIndex {
   const count = rowCountOf(first) + rowCountOf(second);
@@ -72,6 +106,8 @@ export function joinIndexes(first: RowIndex, second: RowIndex, distance: number)
     writers: first.writers && second.writers && joinInto(new Uint32Array(count), first.writers, second.writers),
     badCount: first.badCount + second.badCount,
     lineEnds: first.lineEnds + second.lineEnds,
+    batches: joinBatches(first.batches, second.batches, distance),
+    findings: joinFindings(first.findings, second.findings),
   };
 }
 
@@ -82,7 +118,8 @@ export function narrowIndex(all: RowIndex, rows: Rows): RowIndex {
     index.set(all.index.subarray(row * ROW_WORDS, (row + 1) * ROW_WORDS), at * ROW_WORDS);
   });
   const times = all.times.length > 0 ? Float64Array.from(rows, (row) => timeOf(all, row)) : all.times;
-  return { index, times, lineEnds: all.lineEnds, badCount: rows.filter((row) => isBad(all, row)).length };
+  const { lineEnds, batches } = all;
+  return { index, times, lineEnds, badCount: rows.filter((row) => isBad(all, row)).length, batches };
 }
 
 /** The time and level of the last record of each container, by its number. Lines that name none are those of 0. */

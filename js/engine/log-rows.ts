@@ -18,7 +18,7 @@ export interface FieldTest {
   check:
     | { operator: "exists" }
     /** Equality is to any of the operands. An order has one. */
-    | { operator: "=" | "<" | "<=" | ">" | ">="; operands: string[] }
+    | { operator: `${"" | "quoted "}${"=" | "==="}` | "<" | "<=" | ">" | ">="; operands: string[] }
     | { operator: "glob"; parts: string[] }
     | { operator: "levels"; levels: number }
     | { operator: "times"; from: number; to: number; localFrom: number; localTo: number };
@@ -48,7 +48,7 @@ function parseLines(lines: Uint8Array, lenient: boolean, options: Query & { posi
   }
 }
 
-/** Calls `onValue` for each of these good rows that the query keeps. A query also sees the row's `wrapper`. */
+/** Calls `onValue` for each of these good rows that the query keeps. A query also sees its wrapper and attributes. */
 export function readValues(
   text: SegmentText,
   rows: Rows,
@@ -100,7 +100,7 @@ export function rawOf(text: SegmentText, row: number): string {
   return decodeUtf8(bytes.subarray(startOf(index, row) - base, endOf(index, row) - base));
 }
 
-/** For each row, an object with whichever it has of `message`, `wrapper` and `fields`. */
+/** For each row, an object with whichever it has of `message`, `wrapper`, `attributes` and `fields`. */
 export function describeRows(text: SegmentText, rows: Rows): object[] {
   return parseLines(callLog({ text, rows }, (exports) => exports.log_descriptions()).bytes, true) as object[];
 }
@@ -134,6 +134,17 @@ export function keepPassing(
     exports.log_keep_passing(Number(isLiteral), levels, from, to, localFrom, localTo),
   );
   return { rows: words, unreadable: numbers[0], otherCase: numbers[1] };
+}
+
+/** The rows whose message has this pattern, as `src/log/pattern.rs` describes it. */
+export function keepWithPattern(text: SegmentText, rows: Rows, pattern: string): Rows {
+  return callLog({ text, rows, texts: [pattern] }, (exports) => exports.log_keep_with_pattern()).words;
+}
+
+/** The patterns of the rows' messages, and for each row the place of its own among them. It is past the last if it has none. */
+export function patternsOf(text: SegmentText, rows: Rows): { patterns: string[]; places: Uint32Array } {
+  const { bytes, words } = callLog({ text, rows }, (exports) => exports.log_patterns());
+  return { patterns: parseLines(bytes, false) as string[], places: words };
 }
 
 /** If `isByLevel`, the groups are the numbers of the levels in the index. */

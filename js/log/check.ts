@@ -23,6 +23,7 @@ import type {
   ScanOptions,
   StatsOptions,
 } from "./types.js";
+import { LEVELS, type Level } from "./types.js";
 
 export const listOf = <T>(items: T | readonly T[] | undefined): readonly T[] => [items ?? []].flat() as T[];
 
@@ -32,10 +33,12 @@ const isBound = (value: unknown): boolean => value === undefined || (typeof valu
 const isRegExp = (value: unknown): boolean => Object.prototype.toString.call(value) === "[object RegExp]";
 
 const isOptionalString = (value: unknown): boolean => value === undefined || isString(value);
+const isLevel = (value: unknown): boolean => LEVELS.includes(value as Level);
 
 function isLayout(value: unknown): boolean {
   if (!isObject(value)) return value === "auto";
-  const { time, level, message, timeZone, ...unknown } = value;
+  const { time, level, message, levels, timeZone, ...unknown } = value;
+  if (levels !== undefined && !(isObject(levels) && Object.values(levels).every(isLevel))) return false;
   if (Object.keys(unknown).length > 0 || ![time, level, message, timeZone].every(isOptionalString)) return false;
   try {
     zoneOf(timeZone as string | undefined);
@@ -53,7 +56,7 @@ export const logRules = (): Rules<LogOptions> => ({
   maxBytes: [(value) => typeof value === "number" && value >= 1, "a positive number"],
   layout: [
     isLayout,
-    '"auto", or { time, level, message, timeZone } with dotted fields and a zone such as "Europe/Berlin"',
+    '"auto", or { time, level, message, levels, timeZone } with dotted fields, levels such as { 1: "info" } and a zone such as "Europe/Berlin"',
   ],
   lenient: BOOLEAN,
   createWorker: FUNCTION,

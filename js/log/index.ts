@@ -15,6 +15,7 @@ export type {
   LogSource,
   Move,
   MoveOptions,
+  Pattern,
   Query,
   RemoteLogOptions,
   Row,

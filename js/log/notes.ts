@@ -1,6 +1,6 @@
 // Sentences on why a result may mislead. In a log of several sources, each starts with the files that it is about.
 
-import { hasLocalTime, isFlawed, levelOf, rowCountOf, timeOf } from "../engine/log.js";
+import { type Findings, hasLocalTime, isFlawed, levelOf, rowCountOf, timeOf } from "../engine/log.js";
 import { cached, type Part, type Segment } from "./index/segment.js";
 import { distinctNames, type Shared } from "./shared.js";
 import type { Layout } from "./types.js";
@@ -8,7 +8,7 @@ import type { Layout } from "./types.js";
 /** For each thing that was found amiss, in words that follow "In 3 rows, ", how many rows it was found in. */
 export type Caveats = Record<string, number>;
 
-/** How many files a note names at most. */
+/** How many files a note names at most, and how many fields of a segment have one. */
 const MAX_NAMES = 5;
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
@@ -81,6 +81,16 @@ const LOST_WORKER =
   "A worker could not run, so its work is done on the calling thread, where a runaway regular expression cannot be " +
   "stopped. Check that the worker's script is served and allowed, or set workers to 0.";
 
+function caveatsOf({ guessedTimes, unknownScales }: Findings): Caveats {
+  const guessed = (field: string): string =>
+    `the logger is not known, and the time is taken from ${field}. If that is another time, set layout.time`;
+  const unscaled = (field: string): string =>
+    `${field} is a number on no known scale, so the level is missing or a guess. Say what each means in layout.levels`;
+  const about = (counts: Map<string, number>, caveatFor: (field: string) => string): [string, number][] =>
+    [...counts].slice(0, MAX_NAMES).map(([field, rows]) => [caveatFor(field), rows]);
+  return Object.fromEntries([...about(guessedTimes, guessed), ...about(unknownScales, unscaled)]);
+}
+
 function notesOnLayout({ all, names }: Shared, layout: Layout): string[] {
   const sources = censusBySource(all.parts);
   const noteWhereNone = (kind: keyof Census, sentence: string): string[] => {
@@ -95,6 +105,7 @@ function notesOnLayout({ all, names }: Shared, layout: Layout): string[] {
     if (mixesZones) caveats.add({ [ZONELESS]: withLocalTime }, origin);
     caveats.add({ [FLAWED]: flawed }, origin);
   }
+  for (const { segment } of all.parts) if (segment.findings) caveats.add(caveatsOf(segment.findings), segment.origin);
   return [...noteWhereNone("withTime", NO_TIME), ...noteWhereNone("withLevel", NO_LEVEL), ...caveats.sentences(names)];
 }
 

@@ -7,9 +7,10 @@ import { copyRows } from "./index/rows.js";
 import { findFields, search } from "./query/evaluate.js";
 import { type ByteSource, lengthOf, openStretch, type Read, readBytes } from "./source/bytes.js";
 import { countRows } from "./summary/histogram.js";
+import { sumPatterns } from "./summary/patterns.js";
 import { tally } from "./summary/tally.js";
 
-const TASKS = { index: indexRange, findFields, search, count: countRows, tally, copy: copyRows };
+const TASKS = { index: indexRange, findFields, search, count: countRows, tally, patterns: sumPatterns, copy: copyRows };
 
 export type TaskName = keyof typeof TASKS;
 export type Input<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];

@@ -14,11 +14,13 @@ export interface Layout {
   time?: string | undefined;
   level?: string | undefined;
   message?: string | undefined;
+  /** The level that each of these values stands for, as in `{ 0: "debug", 1: "info" }`. */
+  levels?: Readonly<Record<string | number, Level>> | undefined;
   /** For times that name no zone, in the log and in queries: an IANA name such as "Europe/Berlin". Default UTC. */
   timeZone?: string | undefined;
 }
 
-/** What a container's runtime wrote around a record. Docker's may have more members. */
+/** What a container's runtime wrote around a record, or what a batch says of all its records. */
 export interface Wrapper {
   time?: string;
   stream?: string;
@@ -38,11 +40,13 @@ export type Row = {
   /** Under a layout: milliseconds since 1970. */
   time?: number;
   level?: Level;
-  /** Of a line that is not JSON, its text without the wrapper. */
+  /** Of a line of text, what follows its wrapper, its time and its level. */
   message?: string;
   /** The dotted fields of `value` that the three came from. */
   fields?: { time?: string; level?: string; message?: string };
   wrapper?: Wrapper;
+  /** Fields that are not members of `value`: those of logfmt, of an access log, and of OTLP's list. */
+  attributes?: Record<string, unknown>;
   /** If the log was given an array of sources, the index of the row's own. */
   source?: number;
   /** In a filter with `context`, it is here only because it is near a match. */
@@ -161,7 +165,7 @@ export interface Histogram {
 }
 
 export interface CountByOptions extends ScanOptions {
-  /** How many values to give at most. Default 10. */
+  /** How many values or patterns to give at most. Default 10. */
   limit?: number | undefined;
 }
 
@@ -174,6 +178,19 @@ export interface ValueCounts {
   missing: number;
   /** There were too many distinct values to keep. Counts may then be too low, and `other` as much too high. */
   approximate?: true;
+}
+
+/** Messages that are the same but for their variable parts. */
+export interface Pattern {
+  /** With `*` for each of those parts. */
+  pattern: string;
+  count: number;
+  /** The gravest level of its rows, and their first and last time, where any has one. */
+  level?: Level;
+  first?: number;
+  last?: number;
+  /** The term of a `query` that keeps just those rows. */
+  query: string;
 }
 
 export interface StatsOptions extends ScanOptions {
@@ -190,6 +207,8 @@ export interface Stats {
   other?: true;
   /** The rows that have a number. */
   count: number;
+  /** The rows whose value is no number. `stats` always gives it. */
+  skipped?: number;
   min: number;
   max: number;
   mean: number;

@@ -13,6 +13,7 @@ import { Search } from "./query/search.js";
 import { isByTime, type Shared } from "./shared.js";
 import { ValueCounter } from "./summary/count-by.js";
 import { type Counts, mergeCounts, planOf, planReadsBytes } from "./summary/histogram.js";
+import { findPatterns } from "./summary/patterns.js";
 import { NumberSummer } from "./summary/stats.js";
 import { inheritedIn, type TallyFields, tallyReadsBytes } from "./summary/tally.js";
 import type { Input, Output } from "./tasks.js";
@@ -22,6 +23,7 @@ import {
   type HistogramOptions,
   LEVELS,
   type Level,
+  type Pattern,
   type Query,
   type Row,
   type ScanOptions,
@@ -162,6 +164,14 @@ export class LogView {
     return counter.result(options.limit ?? 10);
   }
 
+  /** The commonest kinds of message. */
+  async patterns(options: CountByOptions = {}): Promise<Pattern[]> {
+    if (!this.#shared.reading.layout) throw new TypeError('patterns() needs a log opened with layout: "auto".');
+    checkOptions(options, countByRules());
+    const task = { name: "patterns", inputOf: (part: Part) => ({ part }) } as const;
+    return findPatterns((onOutput) => this.#each(this.#list, task, options, onOutput), options.limit ?? 10);
+  }
+
   /** Sums up the numbers in a dotted field, for all the rows or for each group. The largest group is first. */
   async stats(field: string, options: StatsOptions = {}): Promise<Stats[]> {
     checkField("stats", field);
@@ -190,7 +200,7 @@ export class LogView {
   }
 
   /** Runs a task on each part of `list`, hands over the outputs in order, and reports progress. */
-  async #each<Name extends "tally" | "copy">(
+  async #each<Name extends "tally" | "patterns" | "copy">(
     list: PartList,
     task: { name: Name; inputOf(part: Part): Input<Name>; readsOnlyIndex?: boolean },
     options: ScanOptions,

@@ -11,9 +11,12 @@ use crate::json::{Rules, utf8};
 use crate::log::array::{self, ArrayIndexer};
 use crate::log::checksum::Checksums;
 use crate::log::compare::{Operands, Test, Tester};
-use crate::log::indexer::{Index, RecordIndexer, index_lines};
+use crate::log::index::{Batches, Index};
+use crate::log::indexer::{RecordIndexer, index_lines};
 use crate::log::layout::{Layout, Overrides};
-use crate::log::level::Level;
+use crate::log::level::{GivenLevels, Level, Scale};
+use crate::log::loggers::scale_of;
+use crate::log::pattern::{keep_with_pattern, number_patterns};
 use crate::log::reader::{Field, Reader};
 use crate::log::row::{Row, Segment};
 use crate::log::search::{Glob, keep_candidates, keep_holding};
@@ -101,7 +104,7 @@ fn call(operation: &mut dyn FnMut(Call) -> [u32; 2]) -> usize {
         written.clear();
         written.shrink_to(KEPT_BYTES);
         index.times.clear();
-        let segment = Segment { index: &index.rows, bytes: &bytes[..*length], base: *base };
+        let segment = Segment { index: &index.rows, bytes: &bytes[..*length], base: *base, batches: &index.batches };
         let arguments = arguments.split(|&byte| byte == SEPARATOR).collect();
         let [first, second] =
             operation(Call { reader, powers, segment, arguments, rows, written, doubles: &mut index.times });
@@ -142,46 +145,65 @@ pub fn log_arguments(length: usize) -> usize {
     STATE.with(|state| room(&mut state.arguments, length))
 }
 
-/// Sets how rows are read from now on. The arguments are the layout's time, level and message fields.
+/// Sets how rows are read from now on. The arguments are the layout's time, level and message fields, and then
+/// each value of its `levels` followed by the level's name.
 #[wasm_bindgen]
 pub fn log_configure(lenient: bool, has_layout: bool, max_depth: usize) -> usize {
     call(&mut |Call { reader, arguments, .. }| {
-        let overrides = Overrides { time: arguments[0], level: arguments[1], message: arguments[2] };
+        let pairs = arguments[3..].as_chunks().0.iter();
+        let levels = pairs.filter_map(|[value, name]| Some((value.to_vec(), Level::read(name, Scale::Unknown)?)));
+        let levels = GivenLevels(levels.collect());
+        let overrides = Overrides { time: arguments[0], level: arguments[1], message: arguments[2], levels };
         let layout = has_layout.then(|| Layout::new(overrides));
         *reader = Reader::new(Rules { lenient, single_line: false, max_depth }, layout);
         [0; 2]
     })
 }
 
-/// Gives the rows, their writers and their times, and the counts of line ends and of bad rows.
+/// Takes the [`Batches`] of the segment whose index was just given: its runs as row numbers, and its wrappers as arguments.
 #[wasm_bindgen]
-pub fn log_index_lines() -> usize {
-    STATE.with(|state| {
-        let State { reader: Reader { rules, layout, unwrapper }, index, .. } = state;
-        let (rules, bytes) = (*rules, &state.bytes[..state.length]);
-        index.clear();
-        state.written.clear();
-        match layout {
-            Some(layout) => RecordIndexer { rules, layout, unwrapper, index, scratch: Vec::new() }.run(bytes),
-            None => index_lines(bytes, rules, index),
+pub fn log_batches() {
+    STATE.with(|State { index, rows, arguments, .. }| {
+        index.batches = Batches { runs: rows.as_chunks().0.to_vec(), ..Batches::default() };
+        for wrapper in arguments.split(|&byte| byte == SEPARATOR) {
+            index.batches.wrappers.number_of(wrapper);
         }
-        let counts = [index.line_ends as usize, index.bad_count as usize, 0, 0];
-        state.publish(true, counts)
     })
 }
 
-/// As [`log_index_lines`], and also gives the bytes used and whether an array is open after them.
+/// Gives the rows, their writers and their times, any batches and findings, and the counts of line ends and of bad rows.
+/// Then it gives the two numbers that `indexing` returns.
+fn index_with(indexing: &dyn Fn(&mut Reader, &[u8], &mut Index) -> [usize; 2]) -> usize {
+    STATE.with(|state| {
+        state.index.clear();
+        let [third, fourth] = indexing(&mut state.reader, &state.bytes[..state.length], &mut state.index);
+        state.written.clear();
+        state.index.write_extras(&mut state.written);
+        state.publish(true, [state.index.line_ends as usize, state.index.bad_count as usize, third, fourth])
+    })
+}
+
+/// Gives the index of whole lines.
+#[wasm_bindgen]
+pub fn log_index_lines() -> usize {
+    index_with(&|reader, bytes, index| {
+        match RecordIndexer::new(reader, index) {
+            Some(records) => records.index_lines(bytes),
+            None => index_lines(bytes, reader.rules, index),
+        }
+        [0; 2]
+    })
+}
+
+/// Gives the index of items, the bytes used, and whether an array is open after them.
 #[wasm_bindgen]
 pub fn log_index_items(limit: usize, is_inside: bool, is_last: bool) -> usize {
-    STATE.with(|state| {
-        let State { reader: Reader { rules, layout, .. }, index, .. } = state;
-        let Some(layout) = layout else { unreachable!("only a log with a layout is read as an array") };
-        index.clear();
-        state.written.clear();
-        let progress =
-            ArrayIndexer { rules: *rules, layout, index, is_last }.run(&state.bytes[..state.length], limit, is_inside);
-        let counts = [index.line_ends as usize, index.bad_count as usize, progress.used, progress.is_inside.into()];
-        state.publish(true, counts)
+    index_with(&|reader, bytes, index| {
+        let Some(records) = RecordIndexer::new(reader, index) else {
+            unreachable!("only a log with a layout is read as an array")
+        };
+        let progress = ArrayIndexer { records, is_last }.run(bytes, limit, is_inside);
+        [progress.used, progress.is_inside.into()]
     })
 }
 
@@ -206,7 +228,7 @@ pub fn log_piece() -> usize {
 /// Gives the number of the level that the argument names, or 0.
 #[wasm_bindgen]
 pub fn log_level() -> usize {
-    call(&mut |Call { arguments, .. }| [Level::read(arguments[0]).map_or(0, |level| level as u32), 0])
+    call(&mut |Call { arguments, .. }| [Level::read(arguments[0], Scale::Pino).map_or(0, |level| level as u32), 0])
 }
 
 /// Returns the CRC-32 of the bytes that gave `checksum` followed by all those of the arguments.
@@ -253,7 +275,13 @@ pub fn log_keep_passing(is_literal: bool, levels: u32, from: f64, to: f64, local
             [b"glob", ref parts @ ..] => {
                 Test::Glob { exact: Glob::new(parts, false), in_lower_case: Glob::new(parts, true) }
             }
-            [b"levels"] => Test::Levels(levels),
+            [b"levels"] => {
+                let (scale, given) = match &reader.layout {
+                    Some(layout) => (layout.scale_of(arguments[0]), layout.levels.clone()),
+                    None => (scale_of(arguments[0]), GivenLevels::default()),
+                };
+                Test::Levels { passing: levels, scale, given }
+            }
             [b"times"] => Test::Times { absolute: from..to, local: local_from..local_to },
             _ => Test::Exists,
         };
@@ -302,6 +330,24 @@ pub fn log_field_values() -> usize {
             written.extend_from_slice(b"]\n");
         }
         utf8::repair(written);
+        [0; 2]
+    })
+}
+
+/// Keeps the rows whose message has the argument as its pattern.
+#[wasm_bindgen]
+pub fn log_keep_with_pattern() -> usize {
+    call(&mut |Call { reader, segment, arguments, rows, .. }| {
+        keep_with_pattern(reader, segment, rows, arguments[0]);
+        [0; 2]
+    })
+}
+
+/// Gives the number of each row's pattern, and a line of JSON for each pattern.
+#[wasm_bindgen]
+pub fn log_patterns() -> usize {
+    call(&mut |Call { reader, segment, rows, written, .. }| {
+        number_patterns(reader, segment, rows, written);
         [0; 2]
     })
 }

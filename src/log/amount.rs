@@ -48,3 +48,10 @@ fn duration_in(text: &[u8], powers: &Powers) -> Option<f64> {
         }
     }
 }
+
+/// Whether `text` is an integer as JSON writes one, so that it loses nothing as a number.
+pub fn is_integer(text: &[u8], most_digits: usize) -> bool {
+    let digits = text.strip_prefix(b"-").unwrap_or(text);
+    text == b"0"
+        || (matches!(digits, [b'1'..=b'9', ..]) && digits.len() <= most_digits && digits.iter().all(u8::is_ascii_digit))
+}

@@ -1,28 +1,33 @@
-//! A log that is one JSON array, with a row for each item.
+//! A log whose records span lines: one JSON array with a row for each item, or indented records one after another.
 //!
-//! An item can be told only by reading from the array's start, so the host hands over one stretch after another. Arrays
+//! An item can be told only by reading from the log's start, so the host hands over one stretch after another. Arrays
 //! that follow each other, as the pages of an export do, are read alike. A damaged item is a bad row.
 
+use super::facts::Facts;
 use super::finder::Finder;
-use super::indexer::{Facts, Index};
-use super::layout::Layout;
+use super::indexer::{RecordIndexer, count_feeds};
+use super::value::Value;
 use super::wrapper::line_at;
+use crate::fault::Fault;
 use crate::json::utf8::BOM;
 use crate::json::{Rules, is_blank, is_space, peek, skip_space};
-use alloc::vec::Vec;
 
 fn first_token(bytes: &[u8]) -> usize {
     skip_space(bytes, if bytes.starts_with(BOM) { BOM.len() } else { 0 }, false)
 }
 
-/// Whether a log that starts with `head` is an array, and not lines such as `[INFO] ready` or `[1,2]`. `None` if that
-/// depends on what follows.
+/// Whether a log that starts with `head` is an array or has indented records, and not lines such as `[INFO] ready` or
+/// `[1,2]`. `None` if that depends on what follows.
 pub fn is_array(head: &[u8], rules: Rules) -> Option<bool> {
     let start = first_token(head);
-    if *head.get(start)? != b'[' {
+    let first = *head.get(start)?;
+    let (first_line, _) = line_at(head, start);
+    if first_line.trim_ascii_end() == b"{" {
+        return head.get(skip_space(head, start + 1, false)).map(|&next| next == b'"');
+    }
+    if first != b'[' {
         return Some(false);
     }
-    let (first_line, _) = line_at(head, start);
     let is_one_line = |end: usize| end <= start + first_line.len();
     match Finder::default().walk(head, start, &Rules { single_line: false, ..rules }) {
         Ok(end) if is_blank(&head[end..]) => None,
@@ -46,51 +51,101 @@ pub struct Progress {
 }
 
 pub struct ArrayIndexer<'a> {
-    pub rules: Rules,
-    pub layout: &'a mut Layout,
-    pub index: &'a mut Index,
+    pub records: RecordIndexer<'a>,
     /// No bytes follow these.
     pub is_last: bool,
 }
 
 impl ArrayIndexer<'_> {
     /// Indexes the items that start before `limit`.
-    pub fn run(&mut self, bytes: &[u8], limit: usize, mut is_inside: bool) -> Progress {
-        let mut scratch = Vec::new();
-        let mut at = if bytes.starts_with(BOM) { BOM.len() } else { 0 };
+    pub fn run(mut self, bytes: &[u8], limit: usize, mut is_inside: bool) -> Progress {
+        let mut at = 0;
         while at < limit.min(bytes.len()) {
-            let mut end = at + 1;
-            match bytes[at] {
-                b'[' if !is_inside => is_inside = true,
-                b']' if is_inside => is_inside = false,
-                byte if byte == b',' || is_space(byte) => {}
-                _ => {
-                    let Some((item_end, facts)) = self.item(bytes, at, &mut scratch) else { break };
-                    self.index.push(at, at + bytes[at..item_end].trim_ascii_end().len().max(1), facts);
-                    end = item_end;
+            let end = match bytes[at] {
+                _ if bytes[at..].starts_with(BOM) => Some(at + BOM.len()),
+                b']' if is_inside => {
+                    is_inside = false;
+                    Some(at + 1)
                 }
-            }
-            self.index.line_ends += bytes[at..end].iter().filter(|&&byte| byte == b'\n').count() as u32;
+                b',' | b'\n' | b'\r' => Some(at + 1),
+                byte if is_inside && is_space(byte) => Some(at + 1),
+                _ if is_inside => self.item(bytes, at, true),
+                _ => self.outside_arrays(bytes, at, &mut is_inside),
+            };
+            let Some(end) = end else { break };
+            self.records.index.line_ends += count_feeds(&bytes[at..end]);
             at = end;
         }
+        self.records.index.findings = self.records.facts.findings;
         Progress { used: at, is_inside }
     }
 
-    /// Where the item at `start` ends, unless that takes more bytes to tell.
-    fn item(&mut self, bytes: &[u8], start: usize, scratch: &mut Vec<u8>) -> Option<(usize, Facts)> {
-        let fault_at = match self.layout.finder.walk(bytes, start, &Rules { single_line: false, ..self.rules }) {
-            // A number could go on.
-            Ok(end) if end == bytes.len() && !self.is_last => return None,
-            Ok(end) => {
-                let facts = Facts::of_value(self.layout, bytes, start, scratch);
-                return Some((end, facts.checked_for_utf8(&bytes[start..end])));
-            }
-            Err(fault) if fault.ran_out(bytes) => return self.is_last.then_some((bytes.len(), Facts::TEXT)),
-            Err(fault) => fault.at,
-        };
-        let end = if bytes[start] == b'{' { next_object(bytes, start, fault_at) } else { next_line(bytes, start) };
-        end.or(self.is_last.then_some(bytes.len())).map(|end| (end, Facts::TEXT))
+    fn walk(&mut self, bytes: &[u8], start: usize) -> Result<usize, Fault> {
+        let rules = Rules { single_line: false, ..self.records.facts.rules };
+        self.records.facts.layout.finder.walk(bytes, start, &rules)
     }
+
+    /// Opens an array, or indexes a record or a line of text. Returns where that ends, unless it takes more bytes to tell.
+    fn outside_arrays(&mut self, bytes: &[u8], at: usize, is_inside: &mut bool) -> Option<usize> {
+        let start = skip_space(bytes, at, true);
+        let (first, next) = (peek(bytes, start), peek(bytes, skip_space(bytes, start + 1, false)));
+        let is_bracket = matches!(first, b'{' | b'[');
+        if is_bracket && next == 0 && !self.is_last {
+            return None;
+        }
+        if first == b'{' && matches!(next, b'"' | b'}') {
+            return self.item(bytes, start, false);
+        }
+        // `[INFO] ready` and `[2026-03-09 08:00] ready` are text.
+        let opens_array = first == b'['
+            && (next == b'{'
+                || match self.walk(bytes, start) {
+                    Err(fault) if fault.ran_out(bytes) && !self.is_last && next_line(bytes, start).is_none() => {
+                        return None;
+                    }
+                    Err(fault) => fault.ran_out(bytes) || bytes[start..fault.at].contains(&b'\n'),
+                    Ok(_) => true,
+                });
+        if opens_array {
+            *is_inside = true;
+            return Some(start + 1);
+        }
+        let end = next_line(bytes, at).or(self.is_last.then_some(bytes.len()))?;
+        self.records.bare_line(bytes, at..at + line_at(bytes, at).0.len());
+        Some(end)
+    }
+
+    /// Indexes the item at `start`, and returns where it ends, unless that takes more bytes to tell.
+    fn item(&mut self, bytes: &[u8], start: usize, is_inside: bool) -> Option<usize> {
+        let end = match self.walk(bytes, start) {
+            // A number could go on.
+            Ok(end) if end == bytes.len() && is_inside && !self.is_last => return None,
+            Ok(end) => {
+                let value = Value { bytes, at: start };
+                let facts = self.records.facts.of_value(value).checked_for_utf8(&bytes[start..end]);
+                self.records.push_value(value, 0, start..end, facts);
+                return Some(end);
+            }
+            Err(fault) if fault.ran_out(bytes) => None,
+            Err(_) if !is_inside => end_of_damaged_record(bytes, start),
+            Err(fault) if bytes[start] == b'{' => next_object(bytes, start, fault.at),
+            Err(_) => next_line(bytes, start),
+        };
+        let end = end.or(self.is_last.then_some(bytes.len()))?;
+        let text = bytes[start..end].trim_ascii_end();
+        let facts = if is_inside { Facts::CONTINUATION } else { self.records.facts.of_bad_line(text) };
+        self.records.index.push(start, start + text.len().max(1), facts);
+        Some(end)
+    }
+}
+
+/// The lines of an indented record end with the first that is not indented. That is its last if it closes it.
+fn end_of_damaged_record(bytes: &[u8], start: usize) -> Option<usize> {
+    let mut at = next_line(bytes, start)?;
+    while is_space(*bytes.get(at)?) {
+        at = next_line(bytes, at)?;
+    }
+    Some(at + usize::from(bytes[at] == b'}'))
 }
 
 fn next_line(bytes: &[u8], start: usize) -> Option<usize> {

@@ -4,7 +4,7 @@
 //! its items does.
 
 use super::amount::{amount_in, number_in};
-use super::level::Level;
+use super::level::{GivenLevels, Scale};
 use super::numbering::Numbering;
 use super::search::Glob;
 use super::text::{ESCAPE, remove_control_sequences};
@@ -12,6 +12,7 @@ use super::time::Time;
 use super::value::Value;
 use crate::json::float::Powers;
 use crate::json::number::MAX_SAFE_INTEGER;
+use crate::json::utf8;
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 use core::ops::Range;
@@ -39,7 +40,11 @@ pub enum Test<'a> {
         in_lower_case: Glob,
     },
     /// A bit for each level that passes, by its number.
-    Levels(u32),
+    Levels {
+        passing: u32,
+        scale: Scale,
+        given: GivenLevels,
+    },
     /// For times that name a zone, and for those that name none.
     Times {
         absolute: Range<f64>,
@@ -54,6 +59,8 @@ pub struct Operands {
     in_lower_case: Numbering,
     /// The bits of their doubles.
     numbers: Numbering,
+    /// One has U+FFFD, which is how the user sees bytes that are not UTF-8.
+    has_replacement: bool,
 }
 
 impl Operands {
@@ -61,12 +68,22 @@ impl Operands {
         let mut operands = Self::default();
         for text in texts {
             operands.texts.number_of(text);
+            operands.has_replacement |= text.windows(3).any(|bytes| bytes == "\u{fffd}".as_bytes());
             operands.in_lower_case.number_of(&text.to_ascii_lowercase());
             if let Some(bits) = bits_of(text, true, powers) {
                 operands.numbers.number_of(&bits);
             }
         }
         operands
+    }
+
+    fn has_text(&self, text: &[u8]) -> bool {
+        if !self.has_replacement {
+            return self.texts.has(text);
+        }
+        let mut repaired = text.to_vec();
+        utf8::repair(&mut repaired);
+        self.texts.has(&repaired)
     }
 
     fn has_number(&self, text: &[u8], is_string: bool, powers: &Powers) -> bool {
@@ -116,7 +133,7 @@ impl<'a> Tester<'a> {
             Test::Exists => true,
             Test::Is { operands, are_quoted } => {
                 let is_operand =
-                    |text| operands.texts.has(text) || (!are_quoted && operands.has_number(text, false, self.powers));
+                    |text| operands.has_text(text) || (!are_quoted && operands.has_number(text, false, self.powers));
                 (value.first_byte() == b'"') == are_quoted && value.text(scratch).is_some_and(is_operand)
             }
             _ if value.first_byte() == b'[' => value.items().any(|item| self.item_passes(item, scratch)),
@@ -147,7 +164,7 @@ impl<'a> Tester<'a> {
         Some(match &self.test {
             Test::Exists | Test::Is { .. } => unreachable!("these look at the whole value"),
             Test::Equals { operands, are_quoted } => {
-                let is_equal = operands.texts.has(text)
+                let is_equal = operands.has_text(text)
                     || (!(is_string && *are_quoted) && operands.has_number(text, is_string, self.powers));
                 let has_letters = || text.iter().any(u8::is_ascii_alphabetic);
                 self.caveats.other_case +=
@@ -167,10 +184,7 @@ impl<'a> Tester<'a> {
                 self.caveats.other_case += u32::from(!is_match && in_lower_case.matches(&text.to_ascii_lowercase()));
                 is_match
             }
-            Test::Levels(levels) => {
-                let level = Level::read(text).or_else(|| Level::from_syslog(text))?;
-                levels >> level as u32 & 1 == 1
-            }
+            Test::Levels { passing, scale, given } => passing >> given.read(text, *scale)? as u32 & 1 == 1,
             Test::Times { absolute, local } => {
                 let time = Time::read(text)?;
                 if time.is_local { local } else { absolute }.contains(&(time.milliseconds as f64))

@@ -6,15 +6,16 @@
 use super::text::decode_string;
 use crate::fault::{Fault, Reason};
 use crate::json::number::{Literal, Number};
+use crate::json::simd::find_either;
 use crate::json::walker::{self, Key, Sink, Stack};
-use crate::json::{Container, Rules, skip_space, string};
+use crate::json::{Container, Rules, is_space, skip_space, string};
 use crate::tape::MAX_BIG_INT_DIGITS;
 use alloc::vec::Vec;
 
 pub type Node = usize;
 
 const ROOT: Node = 0;
-const BUCKETS: usize = 256;
+const BUCKETS: usize = 1024;
 
 struct Edge {
     from: Node,
@@ -27,6 +28,8 @@ struct Edge {
 pub struct Found {
     pub node: Node,
     pub value_at: usize,
+    /// Another place than `value_at` only if the record has the field twice.
+    pub first_value_at: usize,
     /// A bit for each place where the name was split into keys, the first place highest. The lowest number wins.
     splits: u32,
 }
@@ -54,7 +57,8 @@ impl Default for Finder {
 
 #[inline(always)]
 fn bucket_of(key: &[u8]) -> usize {
-    (usize::from(key.first().copied().unwrap_or(0)) * 11 + key.len()) % BUCKETS
+    let (Some(&first), Some(&last)) = (key.first(), key.last()) else { return 0 };
+    (usize::from(first) * 37 + usize::from(last) * 11 + key.len() * 131) % BUCKETS
 }
 
 impl Finder {
@@ -93,6 +97,9 @@ impl Finder {
 
     /// Walks the one value that `line` holds, and returns where it starts. Lenient rules drop text before a first `{`.
     pub fn walk_line(&mut self, line: &[u8], rules: Rules) -> Option<usize> {
+        if !rules.lenient && !may_be_value(line) {
+            return None;
+        }
         let rules = &Rules { single_line: false, ..rules };
         let mut fault_from = |start| match self.walk(line, start, rules) {
             Ok(end) => Some(skip_space(line, end, false)).filter(|&after| after < line.len()),
@@ -100,8 +107,21 @@ impl Finder {
         };
         let first = skip_space(line, 0, false);
         let Some(fault_at) = fault_from(first) else { return Some(first) };
-        let brace = line.iter().position(|&byte| byte == b'{')?;
-        (rules.lenient && fault_at <= brace && fault_from(brace).is_none()).then_some(brace)
+        let brace = rules.lenient.then(|| find_either(line, 0, b'{', b'{'))??;
+        (fault_at <= brace && fault_from(brace).is_none()).then_some(brace)
+    }
+
+    /// In place of a walk, takes the keys of a record that is not JSON, each with where its value starts. It
+    /// stops once it has found `enough` fields.
+    pub fn meet<'a>(&mut self, mut pairs: impl Iterator<Item = (&'a [u8], usize)>, enough: usize) {
+        self.found.clear();
+        while self.found.len() < enough
+            && let Some((key, value_at)) = pairs.next()
+        {
+            if let Some(node) = step(&self.buckets, ROOT, key) {
+                note(&mut self.found, node, value_at, 0);
+            }
+        }
     }
 
     pub fn found(&self) -> &[Found] {
@@ -140,16 +160,38 @@ impl Seeker<'_> {
             decode_string(bytes, key.start, self.decoded_key);
             text = self.decoded_key;
         }
-        let leads_on = |edge: &&Edge| edge.from == place.node && is_same(&edge.key, text);
-        let Some(edge) = self.buckets[bucket_of(text)].iter().find(leads_on) else { return };
-        let found = Found { node: edge.to, value_at: key.value_at, splits: place.splits };
-        match self.found.iter_mut().find(|earlier| earlier.node == found.node) {
-            Some(earlier) if earlier.splits < found.splits => {}
-            Some(earlier) => *earlier = found,
-            None => self.found.push(found),
-        }
-        let split = 1 << 31_usize.saturating_sub(self.names[edge.to].len());
-        self.next = Some(Place { node: edge.to, splits: place.splits | split });
+        let Some(node) = step(self.buckets, place.node, text) else { return };
+        note(self.found, node, key.value_at, place.splits);
+        let split = 1 << 31_usize.saturating_sub(self.names[node].len());
+        self.next = Some(Place { node, splits: place.splits | split });
+    }
+}
+
+/// Its first and last bytes rule out most lines of text, for less than a walk costs.
+#[inline(always)]
+fn may_be_value(line: &[u8]) -> bool {
+    match line {
+        [b'0'..=b'9' | b'-', .., last] => last.is_ascii_digit() || is_space(*last),
+        [b't', second, ..] => *second == b'r',
+        [first, ..] => !first.is_ascii_uppercase(),
+        [] => false,
+    }
+}
+
+/// The node that `key` leads to.
+#[inline(always)]
+fn step(buckets: &[Vec<Edge>], from: Node, key: &[u8]) -> Option<Node> {
+    buckets[bucket_of(key)].iter().find(|edge| edge.from == from && is_same(&edge.key, key)).map(|edge| edge.to)
+}
+
+#[inline(always)]
+fn note(found: &mut Vec<Found>, node: Node, value_at: usize, splits: u32) {
+    let latest = Found { node, value_at, first_value_at: value_at, splits };
+    match found.iter_mut().find(|earlier| earlier.node == node) {
+        Some(earlier) if earlier.splits < splits => {}
+        Some(earlier) if earlier.splits == splits => earlier.value_at = value_at,
+        Some(earlier) => *earlier = latest,
+        None => found.push(latest),
     }
 }
 

@@ -1,81 +1,20 @@
 //! The one pass over a log's bytes that finds its rows and, under a layout, their times and levels.
 
+use super::batch::each_record;
+use super::facts::{FactFinder, Facts};
 use super::finder::Finder;
-use super::layout::Layout;
+use super::index::Index;
 use super::numbering::hash;
-use super::row::{BAD, HIDES_TEXT, INHERITS, LEVEL_SHIFT, LINE_MASK, LOCAL_TIME, WRAPPED};
+use super::reader::Reader;
+use super::row::{BAD, HIDES_TEXT, IN_BATCH, INHERITS, WRAPPED};
 use super::time::Time;
-use super::wrapper::{Unwrapper, line_at, may_be_docker};
-use crate::json::simd::find_line_end;
+use super::value::Value;
+use super::wrapper::{Event, Piece, Unwrapper, line_at, may_be_docker};
+use crate::json::simd::{find_either, find_line_end};
 use crate::json::utf8::{self, BOM};
 use crate::json::{Rules, is_blank, is_line_end, peek, skip_space};
 use alloc::vec::Vec;
-
-#[derive(Default)]
-pub struct Index {
-    /// As [`row`](super::row) describes them.
-    pub rows: Vec<u32>,
-    /// Under a layout, each row's time, or NaN.
-    pub times: Vec<f64>,
-    /// Under a layout, a hash of the name of the container that wrote each row, or 0. A stack trace belongs to the last
-    /// record of its own container.
-    pub writers: Vec<u32>,
-    pub line_ends: u32,
-    pub bad_count: u32,
-}
-
-/// What the index keeps of a row, besides its place.
-#[derive(Clone, Copy, Default)]
-pub struct Facts {
-    pub flags: u32,
-    time: Option<Time>,
-    writer: u32,
-}
-
-impl Facts {
-    pub const TEXT: Self = Self { flags: BAD | INHERITS, time: None, writer: 0 };
-
-    /// Of the valid value at `at`, which the layout's finder has just walked.
-    #[inline(never)]
-    pub fn of_value(layout: &Layout, bytes: &[u8], at: usize, scratch: &mut Vec<u8>) -> Self {
-        if peek(bytes, at) != b'{' {
-            return Self { flags: INHERITS, ..Self::default() };
-        }
-        let mut flags = layout.level(bytes, scratch).map_or(0, |level| (level as u32) << LEVEL_SHIFT);
-        if layout.has_byte_message(bytes) {
-            flags |= HIDES_TEXT;
-        }
-        Self { flags, time: layout.time(bytes, scratch).map(|(time, _)| time), writer: 0 }
-    }
-
-    /// A record in another encoding is a bad row, but keeps its own time and level.
-    pub fn checked_for_utf8(self, text: &[u8]) -> Self {
-        if utf8::is_valid(text) { self } else { Self { flags: self.flags | BAD, ..self } }
-    }
-}
-
-impl Index {
-    pub fn clear(&mut self) {
-        self.rows.clear();
-        self.times.clear();
-        self.writers.clear();
-        (self.line_ends, self.bad_count) = (0, 0);
-    }
-
-    #[inline(always)]
-    fn push_place(&mut self, start: usize, end: usize, flags: u32) {
-        self.rows.extend_from_slice(&[start as u32, end as u32, self.line_ends.min(LINE_MASK) | flags]);
-        self.bad_count += u32::from(flags & BAD != 0);
-    }
-
-    #[inline(never)]
-    pub fn push(&mut self, start: usize, end: usize, facts: Facts) {
-        let is_local = facts.time.is_some_and(|time| time.is_local);
-        self.push_place(start, end, if is_local { facts.flags | LOCAL_TIME } else { facts.flags });
-        self.times.push(facts.time.map_or(f64::NAN, |time| time.milliseconds as f64));
-        self.writers.push(facts.writer);
-    }
-}
+use core::ops::Range;
 
 fn after_mark(bytes: &[u8], at: usize) -> usize {
     if peek(bytes, at) == BOM[0] && bytes[at..].starts_with(BOM) { at + BOM.len() } else { at }
@@ -111,17 +50,20 @@ pub fn index_lines(bytes: &[u8], rules: Rules, index: &mut Index) {
     }
 }
 
-/// Indexes lines under a layout. They end with LF or CRLF, as grep counts them.
+/// Indexes under a layout. Lines end with LF or CRLF, as grep counts them.
 pub struct RecordIndexer<'a> {
-    pub rules: Rules,
-    pub layout: &'a mut Layout,
-    pub unwrapper: &'a mut Unwrapper,
-    pub index: &'a mut Index,
-    pub scratch: Vec<u8>,
+    pub(super) facts: FactFinder<'a>,
+    pub(super) index: &'a mut Index,
+    unwrapper: &'a mut Unwrapper,
 }
 
-impl RecordIndexer<'_> {
-    pub fn run(&mut self, bytes: &[u8]) {
+impl<'a> RecordIndexer<'a> {
+    /// `None` if the reader has no layout.
+    pub fn new(Reader { rules, layout, unwrapper, .. }: &'a mut Reader, index: &'a mut Index) -> Option<Self> {
+        Some(Self { facts: FactFinder::new(*rules, layout.as_mut()?), index, unwrapper })
+    }
+
+    pub fn index_lines(mut self, bytes: &[u8]) {
         let is_utf8 = utf8::is_valid(bytes);
         // By a stream's number, where the last record that was split into pieces ends.
         let mut joined_until = [0; 3];
@@ -135,6 +77,7 @@ impl RecordIndexer<'_> {
             };
             self.index.line_ends += u32::from(at <= bytes.len());
         }
+        self.index.findings = self.facts.findings;
     }
 
     /// Indexes the usual line, which is a record and nothing else, and returns where the next one starts.
@@ -143,7 +86,7 @@ impl RecordIndexer<'_> {
         if peek(bytes, start) != b'{' || may_be_docker(&bytes[start..]) {
             return None;
         }
-        let end = self.layout.finder.walk(bytes, start, &Rules { single_line: true, ..self.rules }).ok()?;
+        let end = self.facts.layout.finder.walk(bytes, start, &Rules { single_line: true, ..self.facts.rules }).ok()?;
         let next = match (peek(bytes, end), peek(bytes, end + 1)) {
             (b'\n', _) => end + 1,
             (b'\r', b'\n') => end + 2,
@@ -152,63 +95,141 @@ impl RecordIndexer<'_> {
         if !is_utf8 && !utf8::is_valid(&bytes[start..end]) {
             return None;
         }
-        self.index.push(start, end, Facts::of_value(self.layout, bytes, start, &mut self.scratch));
+        let value = Value { bytes, at: start };
+        let facts = self.facts.of_value(value);
+        self.push_value(value, 0, start..end, facts);
         Some(next)
+    }
+
+    /// Adds the row or rows of a value that the layout's finder has just walked. Its bytes start at `base`.
+    #[inline(always)]
+    pub(super) fn push_value(&mut self, value: Value, base: usize, place: Range<usize>, facts: Facts) {
+        // Neither a batch nor an event has a level.
+        if facts.has_level() {
+            self.index.push(place.start, place.end, facts);
+        } else if !self.push_batch(value, base) {
+            let facts = self.as_event(value, facts, false);
+            self.index.push(place.start, place.end, facts);
+        }
+    }
+
+    /// Returns whether `value`, which the layout's finder has just walked, is a batch with some records.
+    #[inline(never)]
+    fn push_batch(&mut self, value: Value, base: usize) -> bool {
+        let record = self.facts.layout.record(value.bytes);
+        if !record.may_be_batch() || record.message().is_some() || record.time(&mut Vec::new()).is_some() {
+            return false;
+        }
+        let (rules, first_line) = (Rules { single_line: false, ..self.facts.rules }, self.index.line_ends);
+        let mut counted_until = value.at;
+        each_record(value, &mut |record, wrapper| {
+            let Ok(end) = self.facts.layout.finder.walk(record.bytes, record.at, &rules) else { return };
+            let facts = self.facts.of_value(record).checked_for_utf8(&record.bytes[record.at..end]);
+            let mut facts = if facts.has_level() { facts } else { self.as_event(record, facts, true) };
+            // A search must see the wrapper, which is not among the row's bytes.
+            facts.flags |= IN_BATCH | HIDES_TEXT;
+            self.index.line_ends += count_feeds(&record.bytes[counted_until..record.at]);
+            counted_until = record.at;
+            self.index.batches.add(base + record.at, wrapper);
+            self.index.push(base + record.at, base + end, facts);
+        });
+        self.index.line_ends = first_line;
+        counted_until > value.at
+    }
+
+    /// If `value`, which has these `facts`, is an event of CloudWatch, then its message says more.
+    #[inline(never)]
+    fn as_event(&mut self, value: Value, facts: Facts, is_in_batch: bool) -> Facts {
+        let may_be_event = self.facts.layout.record(value.bytes).may_be_event();
+        let Some(event) = may_be_event.then(|| Event::read(value)).flatten() else { return facts };
+        if !is_in_batch && !event.has_marks {
+            return facts;
+        }
+        let text = self.unwrapper.unwrap_event(&event).text;
+        let inner = self.facts.of_written(text);
+        if inner.flags & (BAD | INHERITS) == 0 && text.trim_ascii_start().starts_with(b"{") {
+            return Facts { flags: inner.flags | (facts.flags & BAD) | WRAPPED, ..inner }.or(facts.time, None);
+        }
+        Facts { flags: facts.flags | inner.level_bits(), ..facts }
     }
 
     #[inline(never)]
     fn other_line(&mut self, bytes: &[u8], start: usize, joined_until: &mut [usize; 3]) -> usize {
-        let (line, next) = line_at(bytes, start);
-        let may_be_joined = joined_until.iter().any(|&end| start < end);
-        if may_be_joined && start < joined_until[self.unwrapper.piece(line).stream_number()] {
-            return next;
-        }
-        let row = self.unwrapper.unwrap(&bytes[start..]);
-        let piece = row.first;
-        if piece.is_partial {
-            joined_until[piece.stream_number()] = start + row.end;
-        }
-        if is_blank(row.text) {
-            return next;
-        }
-        let mut facts = facts_of_text(self.layout, row.text, self.rules, &mut self.scratch);
-        if piece.is_wrapped {
-            facts.flags |= if piece.is_partial { WRAPPED | HIDES_TEXT } else { WRAPPED };
-            facts.time = facts.time.or_else(|| Time::read(piece.time).filter(|time| time.milliseconds > 0));
-            if !piece.container.is_empty() {
-                facts.writer = hash(piece.container) ^ hash(piece.pod).rotate_left(1);
+        let stop = find_line_end(bytes, start).unwrap_or(bytes.len());
+        let has_return = peek(bytes, stop) == b'\r';
+        let (line, next) = if has_return { line_at(bytes, start) } else { (&bytes[start..stop], stop + 1) };
+        let piece = self.unwrapper.piece(line);
+        if !piece.is_wrapped {
+            let place = start..start + line.len();
+            if stop == place.end || !self.after_progress_bar(line, start) {
+                self.bare_line(bytes, place);
             }
-        } else if facts.flags & BAD != 0
-            && let Some(last_return) = line.iter().rposition(|&byte| byte == b'\r')
-        {
-            // A record that follows a progress bar on its line. The bar becomes a row of its own, with the same line.
-            let (bar, rest) = (&line[..last_return], &line[last_return + 1..]);
-            let record = facts_of_text(self.layout, rest, self.rules, &mut self.scratch);
-            if record.flags & INHERITS == 0 {
-                if !is_blank(bar) {
-                    self.index.push(
-                        start,
-                        start + bar.len(),
-                        facts_of_text(self.layout, bar, self.rules, &mut self.scratch),
-                    );
-                }
-                self.index.push(start + last_return + 1, start + line.len(), record);
-                return next;
+        } else if start >= joined_until[piece.stream_number()] {
+            let end = self.wrapped_row(bytes, start, &piece);
+            if piece.is_partial {
+                joined_until[piece.stream_number()] = end;
             }
         }
-        self.index.push(start, start + row.end, facts);
         next
+    }
+
+    /// Returns where its last piece ends.
+    fn wrapped_row(&mut self, bytes: &[u8], start: usize, first: &Piece) -> usize {
+        let row = self.unwrapper.unwrap(&bytes[start..]);
+        if !is_blank(row.text) {
+            let mut facts = self.facts.of_written(row.text);
+            facts.flags |= if first.is_partial { WRAPPED | HIDES_TEXT } else { WRAPPED };
+            facts.time = facts.time.or_else(|| Time::read(first.time).filter(|time| time.milliseconds > 0));
+            if !first.container.is_empty() {
+                facts.writer = hash(first.container) ^ hash(first.pod).rotate_left(1);
+            }
+            self.index.push(start, start + row.end, facts);
+        }
+        start + row.end
+    }
+
+    /// Indexes a line that has no wrapper. `place` is without its line end.
+    pub(super) fn bare_line(&mut self, bytes: &[u8], mut place: Range<usize>) {
+        // Firehose and `cat` put one batch after another with nothing between them.
+        while peek(bytes, place.start) == b'{'
+            && let Ok(end) = self.facts.layout.finder.walk(&bytes[..place.end], place.start, &self.facts.rules)
+            && peek(bytes, end) == b'{'
+            && self.push_batch(Value { bytes, at: place.start }, 0)
+        {
+            place.start = end;
+        }
+        let line = &bytes[place.clone()];
+        if peek(line, 0) <= b' ' && is_blank(line) {
+            return;
+        }
+        if let Some(at) = self.facts.layout.finder.walk_line(line, self.facts.rules) {
+            let value = Value { bytes: line, at };
+            let facts = self.facts.of_line_with_value(value);
+            return self.push_value(value, place.start, place, facts);
+        }
+        self.index.push(place.start, place.end, self.facts.of_bad_line(line));
+    }
+
+    /// Indexes a record or an entry that follows a progress bar on its line, and returns whether there is one. The bar
+    /// becomes a row of its own.
+    fn after_progress_bar(&mut self, line: &[u8], start: usize) -> bool {
+        let Some(last_return) = line.iter().rposition(|&byte| byte == b'\r') else { return false };
+        if self.facts.layout.finder.walk_line(line, self.facts.rules).is_some() {
+            return false;
+        }
+        let (bar, facts) = (&line[..last_return], self.facts.of_written(&line[last_return + 1..]));
+        if facts.flags & INHERITS != 0 {
+            return false;
+        }
+        if !is_blank(bar) {
+            self.index.push(start, start + bar.len(), self.facts.of_written(bar));
+        }
+        self.index.push(start + last_return + 1, start + line.len(), facts);
+        true
     }
 }
 
-fn facts_of_text(layout: &mut Layout, text: &[u8], rules: Rules, scratch: &mut Vec<u8>) -> Facts {
-    if let Some(start) = layout.finder.walk_line(text, rules) {
-        return Facts::of_value(layout, text, start, scratch).checked_for_utf8(text);
-    }
-    // A record with a NaN in it is a bad row, but it would be wrong to give it the level of the one before.
-    if peek(text, 0) == b'{' && layout.finder.walk_line(text, Rules { lenient: true, ..rules }).is_some() {
-        let facts = Facts::of_value(layout, text, 0, scratch);
-        return Facts { flags: facts.flags | BAD, ..facts };
-    }
-    Facts::TEXT
+pub(super) fn count_feeds(bytes: &[u8]) -> u32 {
+    let next = |at| find_either(bytes, at, b'\n', b'\n');
+    core::iter::successors(next(0), |&at| next(at + 1)).count() as u32
 }

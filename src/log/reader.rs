@@ -1,18 +1,30 @@
 //! Reads indexed rows again: their records, their text, and their fields.
 
+use super::batch::write_otlp_attributes;
+use super::facts::guessed_time;
 use super::finder::{Finder, Node};
 use super::layout::Layout;
-use super::row::{BAD, HIDES_TEXT, INHERITS, Row, WRAPPED};
-use super::text::{decode_record, remove_control_sequences, write_on_one_line, write_string};
+use super::line::Line;
+use super::row::{BAD, HIDES_TEXT, IN_BATCH, INHERITS, Row, TEXT, WRAPPED};
+use super::text::{decode_record, decode_string, remove_control_sequences, write_on_one_line, write_string};
 use super::value::{Members, Value};
-use super::wrapper::{Piece, Unwrapper};
-use crate::json::{Rules, peek, string, utf8};
+use super::wrapper::{Event, Piece, Unwrapper, may_be_docker};
+use crate::json::{Rules, peek, skip_space, utf8};
 use alloc::vec::Vec;
 
 pub struct Reader {
     pub rules: Rules,
     pub layout: Option<Layout>,
     pub unwrapper: Unwrapper,
+    buffers: Buffers,
+}
+
+/// Room for what is made of a row, where its own bytes do not hold that.
+#[derive(Default)]
+struct Buffers {
+    uncoloured: Vec<u8>,
+    json: Vec<u8>,
+    text: Vec<u8>,
 }
 
 /// A dotted field to read from each row.
@@ -21,9 +33,11 @@ pub struct Field {
     node: Node,
     /// The rest of a name that starts with `wrapper.`.
     in_wrapper: Option<Node>,
+    /// Where a record of OTLP has its other fields.
+    otlp_lists: [Node; 2],
     /// It stands for the row's message, whichever field holds that.
     is_message: bool,
-    /// JSON that is made for the row, where its own bytes do not hold the value.
+    /// The message as a JSON string.
     made: Vec<u8>,
 }
 
@@ -33,121 +47,200 @@ impl Field {
         let mut finder = Finder::default();
         let node = finder.add(name);
         let in_wrapper = name.strip_prefix(b"wrapper.").map(|rest| finder.add(rest));
-        Self { finder, node, in_wrapper, is_message: !is_literal && name == b"message", made: Vec::new() }
+        let otlp_lists = [finder.add(b"attributes"), finder.add(b"body")];
+        Self { finder, node, in_wrapper, otlp_lists, is_message: !is_literal && name == b"message", made: Vec::new() }
+    }
+
+    fn find<'a>(&mut self, bytes: &'a [u8], node: Node, rules: &Rules) -> Option<Value<'a>> {
+        self.finder.walk(bytes, 0, rules).ok()?;
+        Some(Value { bytes, at: self.finder.value_at(node)? })
     }
 }
 
 /// A row, opened.
 struct Opened<'a> {
+    row: Row<'a>,
     /// All that the application wrote.
     written: &'a [u8],
     /// The same, without the prefix that lenient rules may drop.
     text: &'a [u8],
-    wrapper: Option<Piece<'a>>,
+    piece: Option<Piece<'a>>,
 }
 
-#[inline(never)]
-fn open<'a>(unwrapper: &'a mut Unwrapper, row: Row<'a>, rules: Rules) -> Opened<'a> {
-    let (written, wrapper) = if row.is(WRAPPED) {
-        let unwrapped = unwrapper.unwrap(row.bytes());
-        (unwrapped.text, Some(unwrapped.first))
-    } else {
-        (row.bytes(), None)
+/// Whether the row's wrapper is an [`Event`], which unlike the others is not made of lines.
+fn is_event(row: Row) -> bool {
+    row.is(WRAPPED) && row.bytes().trim_ascii_start().starts_with(b"{") && !may_be_docker(row.bytes())
+}
+
+fn value_in(bytes: &[u8]) -> Value<'_> {
+    Value { bytes, at: skip_space(bytes, 0, false) }
+}
+
+impl<'a> Opened<'a> {
+    #[inline(never)]
+    fn new(unwrapper: &'a mut Unwrapper, row: Row<'a>, rules: Rules) -> Self {
+        let unwrapped = match is_event(row).then(|| Event::read(value_in(row.bytes()))).flatten() {
+            Some(event) => Some(unwrapper.unwrap_event(&event)),
+            None => row.is(WRAPPED).then(|| unwrapper.unwrap(row.bytes())),
+        };
+        let (written, piece) = unwrapped.map_or((row.bytes(), None), |row| (row.text, Some(row.first)));
+        let may_have_prefix = rules.lenient && !row.is(BAD) && peek(written, 0) != b'{';
+        let start = if may_have_prefix { Finder::default().walk_line(written, rules).unwrap_or(0) } else { 0 };
+        Self { row, written, text: &written[start..], piece }
+    }
+
+    /// It is no JSON, and not nearly so. A record that has a `NaN`, or is in another encoding, still has fields.
+    fn is_text(&self) -> bool {
+        self.row.is(BAD) && self.row.is(INHERITS | TEXT)
+    }
+
+    /// Its record, and perhaps bytes after that.
+    fn json(&self) -> &'a [u8] {
+        if self.piece.is_some() { self.text } else { &self.row.rest[self.row.length - self.text.len()..] }
+    }
+
+    fn has_wrapper(&self) -> bool {
+        self.piece.is_some() || self.row.batch.len() > "{}".len()
+    }
+
+    fn write_wrapper(&self, out: &mut Vec<u8>) {
+        let mut members = Members::open(out);
+        members.copy(value_in(self.row.batch), None);
+        if let Some(piece) = self.piece {
+            piece.write_members(&mut members);
+        }
+        members.close();
+    }
+
+    /// As a JSON object: the pairs of a line of text, or the attributes of a record of OTLP.
+    fn attributes<'b>(&self, Buffers { uncoloured, json, .. }: &'b mut Buffers) -> Option<&'b [u8]> {
+        json.clear();
+        let has_any = if self.row.is(TEXT) {
+            matches!(Line::read(self.text, uncoloured), Line::Entry(entry) if entry.write_attributes(json))
+        } else {
+            !self.row.is(BAD) && write_otlp_attributes(value_in(self.text), json)
+        };
+        has_any.then_some(json)
+    }
+
+    /// The text of its message.
+    fn message(&self, layout: &mut Layout, rules: &Rules, buffers: &'a mut Buffers) -> Option<&'a [u8]> {
+        let mut message_in = |json| layout.finder.walk(json, 0, rules).ok().and_then(|_| layout.record(json).message());
+        let Buffers { uncoloured, json, text } = buffers;
+        json.clear();
+        let (value, _) = if self.row.is(TEXT) {
+            let Line::Entry(entry) = Line::read(self.text, uncoloured) else { return None };
+            let has_pairs = entry.is_logfmt() && entry.write_attributes(json);
+            let Some(found) = has_pairs.then(|| message_in(json)).flatten() else { return Some(entry.rest) };
+            found
+        } else if self.is_text() {
+            return Some(self.text);
+        } else if let Some(found) = message_in(self.json()) {
+            found
+        } else {
+            (self.row.is(IN_BATCH) && write_otlp_attributes(value_in(self.text), json)).then_some(())?;
+            message_in(json)?
+        };
+        if value.first_byte() == b'"' {
+            return value.text(text);
+        }
+        text.clear();
+        write_journal_text(value, text);
+        Some(text)
+    }
+}
+
+/// Appends the text of one of journald's arrays. It holds bytes, or values that are each a string or an array of bytes.
+fn write_journal_text(array: Value, out: &mut Vec<u8>) {
+    let byte_of = |number: Value| {
+        number.json().iter().fold(0_u8, |sum, digit| sum.wrapping_mul(10).wrapping_add(digit.wrapping_sub(b'0')))
     };
-    let may_have_prefix = rules.lenient && !row.is(BAD) && peek(written, 0) != b'{';
-    Opened { written, text: if may_have_prefix { without_prefix(written, rules) } else { written }, wrapper }
-}
-
-fn without_prefix(line: &[u8], rules: Rules) -> &[u8] {
-    &line[Finder::default().walk_line(line, rules).unwrap_or(0)..]
-}
-
-/// The row's message as a JSON string, which may be written to `made`.
-fn message<'a>(
-    layout: &mut Layout,
-    text: &'a [u8],
-    row: Row,
-    rules: &Rules,
-    made: &'a mut Vec<u8>,
-) -> Option<Value<'a>> {
-    made.clear();
-    if row.is(BAD) && row.is(INHERITS) {
-        write_string(text, made);
-        return Some(Value { bytes: made, at: 0 });
+    for (place, item) in array.items().enumerate() {
+        if place > 0 && matches!(item.first_byte(), b'"' | b'[') {
+            out.push(b'\n');
+        }
+        match item.first_byte() {
+            b'"' => decode_string(item.bytes, item.at + 1, out),
+            b'[' => out.extend(item.items().map(byte_of)),
+            b'0'..=b'9' => out.push(byte_of(item)),
+            _ => {}
+        }
     }
-    layout.finder.walk(text, 0, rules).ok()?;
-    let (at, _) = layout.message(text)?;
-    if peek(text, at) == b'"' {
-        return Some(Value { bytes: text, at });
-    }
-    write_string(&byte_array(&text[at..]), made);
-    Some(Value { bytes: made, at: 0 })
-}
-
-/// The bytes of the array of numbers that starts `json`.
-fn byte_array(json: &[u8]) -> Vec<u8> {
-    let items = json.split(|&byte| byte == b']').next().unwrap_or_default();
-    let numbers = items.split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty());
-    numbers
-        .map(|digits| digits.iter().fold(0_u8, |sum, digit| sum.wrapping_mul(10).wrapping_add(digit - b'0')))
-        .collect()
 }
 
 impl Reader {
     pub fn new(rules: Rules, layout: Option<Layout>) -> Self {
-        Self { rules: Rules { single_line: false, ..rules }, layout, unwrapper: Unwrapper::default() }
+        let rules = Rules { single_line: false, ..rules };
+        Self { rules, layout, unwrapper: Unwrapper::default(), buffers: Buffers::default() }
     }
 
     /// Lenient rules read alike all that strict ones accept, and also find the fields of a record with a NaN.
-    pub fn rules_for_fields(&self) -> Rules {
+    fn rules_for_fields(&self) -> Rules {
         Rules { lenient: true, ..self.rules }
     }
 
+    /// The text of the row's message, under a layout.
+    pub fn message<'a>(&'a mut self, row: Row<'a>) -> Option<&'a [u8]> {
+        let rules = &self.rules_for_fields();
+        Opened::new(&mut self.unwrapper, row, self.rules).message(self.layout.as_mut()?, rules, &mut self.buffers)
+    }
+
+    /// Looks in the row's record, then among its attributes, and then among those of its resource.
     #[inline(never)]
     pub fn value<'a>(&'a mut self, row: Row<'a>, field: &'a mut Field) -> Option<Value<'a>> {
-        let rules = &self.rules_for_fields();
-        let Opened { text, wrapper, .. } = open(&mut self.unwrapper, row, self.rules);
-        if let Some(layout) = self.layout.as_mut().filter(|_| field.is_message) {
-            return message(layout, text, row, rules, &mut field.made);
+        if field.is_message && self.layout.is_some() {
+            field.made.clear();
+            write_string(self.message(row)?, &mut field.made);
+            return Some(Value { bytes: &field.made, at: 0 });
         }
-        let (bytes, node) = match (wrapper, field.in_wrapper) {
-            (Some(piece), Some(node)) => {
-                field.made.clear();
-                piece.write_wrapper(&mut field.made);
-                (field.made.as_slice(), node)
+        let rules = &self.rules_for_fields();
+        let opened = Opened::new(&mut self.unwrapper, row, self.rules);
+        if let Some(node) = field.in_wrapper.filter(|_| opened.has_wrapper()) {
+            self.buffers.json.clear();
+            opened.write_wrapper(&mut self.buffers.json);
+            return field.find(&self.buffers.json, node, rules);
+        }
+        if self.layout.is_none() {
+            return if row.is(BAD) { None } else { field.find(opened.json(), field.node, rules) };
+        }
+        if !opened.is_text() {
+            let own = field.find(opened.json(), field.node, rules);
+            let may_be_otlp = || field.otlp_lists.iter().any(|&node| field.finder.value_at(node).is_some());
+            if own.is_some() || !(row.is(IN_BATCH) || may_be_otlp()) {
+                return own;
             }
-            // Under a layout, a record that is nearly JSON, or in another encoding, still has fields.
-            _ if row.is(BAD) && (row.is(INHERITS) || self.layout.is_none()) => return None,
-            (Some(_), None) => (text, field.node),
-            (None, _) => (&row.rest[row.length - text.len()..], field.node),
-        };
-        field.finder.walk(bytes, 0, rules).ok()?;
-        Some(Value { bytes, at: field.finder.value_at(node)? })
+        }
+        let attributes = opened.attributes(&mut self.buffers)?;
+        field.find(attributes, field.node, rules).or_else(|| field.find(row.batch, field.node, rules))
     }
 
     /// Appends what the application wrote, on one line.
     pub fn write_record(&mut self, row: Row, out: &mut Vec<u8>) {
-        let Opened { text, .. } = open(&mut self.unwrapper, row, self.rules);
+        let Opened { text, .. } = Opened::new(&mut self.unwrapper, row, self.rules);
         if row.is(BAD) && !text.contains(&b'\n') { out.extend_from_slice(text) } else { write_on_one_line(text, out) }
     }
 
-    /// As [`Self::write_record`], but an object gains its wrapper as a member, for `where` to test.
+    /// As [`Self::write_record`], but an object gains its wrapper and its attributes as members, for `where` to test.
     pub fn write_record_with_wrapper(&mut self, row: Row, out: &mut Vec<u8>) {
-        let Opened { text, wrapper, .. } = open(&mut self.unwrapper, row, self.rules);
-        let Some((piece, members)) = wrapper.zip(text.trim_ascii_start().strip_prefix(b"{")) else {
-            return write_on_one_line(text, out);
-        };
-        out.extend_from_slice(b"{\"wrapper\":");
-        piece.write_wrapper(out);
-        if !members.trim_ascii_start().starts_with(b"}") {
-            out.push(b',');
+        let opened = Opened::new(&mut self.unwrapper, row, self.rules);
+        let record = value_in(opened.text);
+        if !opened.has_wrapper() || record.first_byte() != b'{' {
+            return write_on_one_line(opened.text, out);
         }
-        write_on_one_line(members, out);
+        // Of two members with one name, the later counts.
+        let mut members = Members::open(out);
+        opened.write_wrapper(members.key(b"wrapper"));
+        if let Some(attributes) = opened.attributes(&mut self.buffers) {
+            members.copy(value_in(row.batch), None);
+            members.copy(value_in(attributes), None);
+        }
+        members.copy(record, None);
+        members.close();
     }
 
-    /// Appends the row's own lines, each with a line end. An indented item of an array becomes one line.
+    /// Appends the row's own lines, each with a line end. An indented record becomes one line.
     pub fn write_lines(&mut self, row: Row, out: &mut Vec<u8>) {
-        if row.is(WRAPPED) {
+        if row.is(WRAPPED) && !is_event(row) {
             self.unwrapper.each_piece(row.bytes(), |line, _| {
                 out.extend_from_slice(line);
                 out.push(b'\n');
@@ -166,8 +259,14 @@ impl Reader {
     pub fn searchable_text(&mut self, row: Row, removes_colours: bool, out: &mut Vec<u8>) {
         let rules = &self.rules_for_fields();
         out.clear();
-        let Opened { written, text, wrapper } = open(&mut self.unwrapper, row, self.rules);
-        if let Some(Piece { pod, container, time, stream, .. }) = wrapper {
+        let opened = Opened::new(&mut self.unwrapper, row, self.rules);
+        let Opened { written, text, piece, .. } = opened;
+        if opened.has_wrapper() && (row.is(IN_BATCH) || is_event(row)) {
+            self.buffers.json.clear();
+            opened.write_wrapper(&mut self.buffers.json);
+            decode_record(&self.buffers.json, out);
+            out.push(b' ');
+        } else if let Some(Piece { pod, container, time, stream, .. }) = piece {
             for said in [pod, container, time, stream].into_iter().filter(|said| !said.is_empty()) {
                 out.extend_from_slice(said);
                 out.push(b' ');
@@ -180,13 +279,12 @@ impl Reader {
         } else {
             out.extend_from_slice(&written[..written.len() - text.len()]);
             decode_record(text, out);
-            if let Some(layout) = self.layout.as_mut().filter(|_| row.is(HIDES_TEXT))
+            if let Some(layout) = self.layout.as_mut().filter(|_| row.is(HIDES_TEXT) && !row.is(IN_BATCH))
                 && layout.finder.walk(text, 0, rules).is_ok()
-                && let Some((at, _)) = layout.message(text).filter(|&(at, _)| peek(text, at) == b'[')
+                && let Some((array, _)) = layout.record(text).message().filter(|(value, _)| value.first_byte() == b'[')
             {
-                let mut message = byte_array(&text[at..]);
-                utf8::repair(&mut message);
-                out.extend_from_slice(&message);
+                write_journal_text(array, out);
+                utf8::repair(out);
             }
         }
         if removes_colours {
@@ -194,35 +292,42 @@ impl Reader {
         }
     }
 
-    /// Appends a JSON object with the row's `message`, its `wrapper`, and the `fields` that its layout came from.
+    /// Appends a JSON object with the row's `message`, `wrapper` and `attributes`, and the `fields` that its layout came
+    /// from.
     pub fn describe(&mut self, row: Row, out: &mut Vec<u8>) {
         let rules = &self.rules_for_fields();
-        let Opened { text, wrapper, .. } = open(&mut self.unwrapper, row, self.rules);
+        let opened = Opened::new(&mut self.unwrapper, row, self.rules);
         let Some(layout) = &mut self.layout else { return out.extend_from_slice(b"{}") };
         let mut members = Members::open(out);
-        if let Some(Value { bytes, at }) = message(layout, text, row, rules, &mut Vec::new())
-            && let Ok((end, _)) = string::skip(bytes, at + 1, &Rules::ANY_STRING)
-        {
-            write_on_one_line(&bytes[at..end], members.key(b"message"));
+        if opened.has_wrapper() {
+            opened.write_wrapper(members.key(b"wrapper"));
         }
-        if let Some(piece) = wrapper {
-            piece.write_wrapper(members.key(b"wrapper"));
+        if let Some(attributes) = opened.attributes(&mut self.buffers) {
+            members.key(b"attributes").extend_from_slice(attributes);
         }
-        if !row.is(INHERITS) {
-            let scratch = &mut Vec::new();
-            let sources = [
-                ("time", layout.time(text, scratch).map(|(_, node)| node)),
-                ("level", layout.stated_level(text, scratch).map(|(_, node)| node)),
-                ("message", layout.message(text).map(|(_, node)| node)),
-            ];
-            let mut fields = Members::open(members.key(b"fields"));
-            for (role, node) in sources {
-                if let Some(node) = node {
-                    write_string(layout.finder.name(node), fields.key(role.as_bytes()));
-                }
-            }
-            fields.close();
+        if !row.is(INHERITS | TEXT) && layout.finder.walk(opened.text, 0, rules).is_ok() {
+            write_fields(layout, opened.text, members.key(b"fields"));
+        }
+        if let Some(message) = opened.message(layout, rules, &mut self.buffers) {
+            write_string(message, members.key(b"message"));
         }
         members.close();
     }
+}
+
+/// Appends an object with the fields that gave the time, level and message of the record that was just walked.
+fn write_fields(layout: &Layout, json: &[u8], out: &mut Vec<u8>) {
+    let (record, scratch) = (layout.record(json), &mut Vec::new());
+    let name_of = |node| layout.finder.name(node);
+    let time = record.time(scratch).map(|(_, node)| name_of(node));
+    let time = time.or_else(|| Some(guessed_time(record, &mut value_in(json).members(), scratch)?.1));
+    let level = record.stated_level(scratch).filter(|_| !record.is_at_unwritten_info()).map(|(_, node)| name_of(node));
+    let mut fields = Members::open(out);
+    for (role, name) in [("time", time), ("level", level), ("message", record.message().map(|(_, node)| name_of(node)))]
+    {
+        if let Some(name) = name {
+            write_string(name, fields.key(role.as_bytes()));
+        }
+    }
+    fields.close();
 }

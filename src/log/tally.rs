@@ -29,7 +29,7 @@ pub struct Tally<'a> {
     pub reader: &'a mut Reader,
     pub powers: &'a Powers,
     pub grouping: Grouping,
-    /// Rows without a number here are left out. Without it, each row counts as the number 0.
+    /// Rows that lack it are left out, and a value that is no number counts as NaN. Without it, each row counts as 0.
     pub measured: Option<Field>,
 }
 
@@ -68,7 +68,8 @@ impl Tally<'_> {
     fn amount(&mut self, row: Row, scratch: &mut Vec<u8>) -> Option<f64> {
         let Some(field) = &mut self.measured else { return Some(0.0) };
         let value = self.reader.value(row, field)?;
-        amount_in(value.text(scratch)?, value.first_byte() == b'"', self.powers).filter(|amount| amount.is_finite())
+        let amount = value.text(scratch).and_then(|text| amount_in(text, value.first_byte() == b'"', self.powers));
+        Some(amount.filter(|amount| amount.is_finite()).unwrap_or(f64::NAN))
     }
 
     fn group(&mut self, row: Row, numbers: &mut Numbering) -> usize {

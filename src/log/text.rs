@@ -62,13 +62,21 @@ pub fn scalar_text<'a>(bytes: &'a [u8], at: usize, scratch: &'a mut Vec<u8>) -> 
 
 /// Appends `bytes`, which may not be UTF-8, as a JSON string.
 pub fn write_string(bytes: &[u8], out: &mut Vec<u8>) {
-    let mut text = bytes.to_vec();
-    utf8::repair(&mut text);
+    let start = out.len();
     out.push(b'"');
-    for byte in text {
-        if byte < b' ' || byte == b'"' || byte == b'\\' { write_escape(byte, out) } else { out.push(byte) }
+    let mut rest = bytes;
+    while let Some(at) = rest.iter().position(|&byte| byte < b' ' || byte == b'"' || byte == b'\\') {
+        out.extend_from_slice(&rest[..at]);
+        write_escape(rest[at], out);
+        rest = &rest[at + 1..];
     }
+    out.extend_from_slice(rest);
     out.push(b'"');
+    if !bytes.is_ascii() && !utf8::is_valid(bytes) {
+        let mut string = out.split_off(start);
+        utf8::repair(&mut string);
+        out.append(&mut string);
+    }
 }
 
 fn write_escape(byte: u8, out: &mut Vec<u8>) {

@@ -29,7 +29,6 @@ const ZONES: &[(&str, Option<i8>)] = &[
 ];
 
 /// A time that stands in a line of text.
-#[allow(dead_code)]
 pub(crate) struct Stamp {
     /// None if it lacks its year or its date, which are never guessed.
     pub time: Option<Time>,
@@ -74,10 +73,9 @@ impl Time {
     }
 }
 
-#[allow(dead_code)]
 impl Stamp {
     /// Reads a clock at `at`, and any date that comes before it.
-    #[inline(always)]
+    #[inline(never)]
     pub fn read(bytes: &[u8], at: usize) -> Option<Self> {
         let mut text = Text { bytes, at };
         let days = match window(bytes, at) {
@@ -85,16 +83,21 @@ impl Stamp {
                 text.date(separator)?
             }
             [b'0'..=b'9', _, b'/' | b'-' | b' ', b'A'..=b'Z', _] => day_first_date(&mut text)?,
-            [b'0'..=b'9', _, b':', ..] => {
-                text.clock()?;
-                return (text.at >= at + "08:00:01".len()).then_some(Self { time: None, end: text.at });
-            }
+            [b'0'..=b'9', _, b':', ..] => return Self::read_clock(text),
             [b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', b' ' | b',', _] => return Self::read_spelled(text),
             _ => return None,
         };
         (text.take(b'T') || text.take(b' ') || text.take(b':')).then_some(())?;
         let clock = text.clock()?;
         Some(Self { time: Some(Time::of(days, clock, zone(&mut text))), end: text.at })
+    }
+
+    /// A clock alone must have its seconds, since `10:15` may be a line and a column.
+    #[inline(never)]
+    fn read_clock(mut text: Text) -> Option<Self> {
+        let start = text.at;
+        loose_clock(&mut text)?;
+        (text.at >= start + "08:00:01".len()).then_some(Self { time: None, end: text.at })
     }
 
     /// `Mar  9 08:00:01`, `Mar 09, 2026 8:00:01 AM`, `Mon Mar 09 08:00:01 UTC 2026` or `Mon, 09 Mar 2026 08:00:01 GMT`.
@@ -114,8 +117,7 @@ impl Stamp {
         text.take(b',');
         let early_year = year_after_space(&mut text);
         text.expect(b' ')?;
-        let hour = one_or_two_digits(&mut text)?;
-        let mut clock = text.clock_after(hour)?;
+        let mut clock = loose_clock(&mut text)?;
         // Java puts a narrow space before these.
         for (half, hours) in [(" AM", 0), (" PM", 12), ("\u{202f}AM", 0), ("\u{202f}PM", 12)] {
             if text.bytes[text.at..].starts_with(half.as_bytes()) {
@@ -165,17 +167,26 @@ fn read_count(text: &[u8]) -> Option<i64> {
 
 /// The place, from 1, of the next three letters among `names`.
 fn place_among(names: &[u8], text: &mut Text) -> Option<u32> {
-    let name: [u8; 3] = window(text.bytes, text.at);
-    let place = names.as_chunks().0.iter().position(|&other| other == name)?;
-    text.at += name.len();
+    let [a, b, c] = window(text.bytes, text.at);
+    let place = names.as_chunks().0.iter().position(|&[x, y, z]| z == c && y == b && x == a)?;
+    text.at += 3;
     Some(place as u32 + 1)
 }
 
+/// Its hour may have one digit.
+#[inline(never)]
+fn loose_clock(text: &mut Text) -> Option<i64> {
+    let hour = one_or_two_digits(text)?;
+    text.clock_after(hour)
+}
+
+#[inline(never)]
 fn one_or_two_digits(text: &mut Text) -> Option<u32> {
     let first = text.digit()?;
     Some(text.digit().map_or(first, |second| first * 10 + second))
 }
 
+#[inline(never)]
 fn year_after_space(text: &mut Text) -> Option<u32> {
     let mut ahead = *text;
     ahead.expect(b' ')?;
@@ -197,6 +208,15 @@ fn day_first_date(text: &mut Text) -> Option<i64> {
 /// Passes over a zone, if one is next, and returns its milliseconds ahead of UTC.
 #[inline(always)]
 fn zone(text: &mut Text) -> Option<i64> {
+    if peek(text.bytes, text.at) == b'Z' && !peek(text.bytes, text.at + 1).is_ascii_alphanumeric() {
+        text.at += 1;
+        return Some(0);
+    }
+    other_zone(text)
+}
+
+#[inline(never)]
+fn other_zone(text: &mut Text) -> Option<i64> {
     let mut ahead = *text;
     let is_apart = ahead.take(b' ');
     let start = ahead.at;

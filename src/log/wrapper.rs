@@ -8,11 +8,14 @@
 //! ```
 //!
 //! The last two split a long record into pieces, one a line. Lines of the other stream may come between the pieces.
+//!
+//! An [`Event`] of CloudWatch is a wrapper too, if its message is JSON.
 
 use super::finder::{Finder, Node};
-use super::text::{after_control_sequence, decode_string, write_string};
+use super::text::{ESCAPE, after_control_sequence, decode_string, write_string};
 use super::time::Time;
-use crate::json::simd::find_either;
+use super::value::{Members, Value};
+use crate::json::simd::{find_either, window};
 use crate::json::{Rules, is_blank, peek, string};
 use alloc::vec::Vec;
 
@@ -32,10 +35,10 @@ pub struct Piece<'a> {
     pub container: &'a [u8],
     pub time: &'a [u8],
     pub stream: &'a [u8],
-    /// What the application wrote. Under Docker, it is the inside of a JSON string.
+    /// What the application wrote. In an `object`, it is the inside of a JSON string.
     text: &'a [u8],
-    /// The members of Docker's object that follow `log`, and its closing brace.
-    docker_members: Option<&'a [u8]>,
+    /// The wrapper, if it is a JSON object, and the name of the member that `text` is in.
+    object: Option<(Value<'a>, &'static [u8])>,
     /// The record goes on in the next line of the same stream.
     pub is_partial: bool,
     pub is_wrapped: bool,
@@ -51,14 +54,14 @@ pub struct Unwrapped<'a> {
 
 pub struct Unwrapper {
     docker: Finder,
-    docker_fields: [Node; 3],
+    docker_fields: [Node; 4],
     joined: Vec<u8>,
 }
 
 impl Default for Unwrapper {
     fn default() -> Self {
         let mut docker = Finder::default();
-        let docker_fields = [docker.add(b"log"), docker.add(b"stream"), docker.add(b"time")];
+        let docker_fields = [docker.add(b"log"), docker.add(b"stream"), docker.add(b"time"), docker.add(b"level")];
         Self { docker, docker_fields, joined: Vec::new() }
     }
 }
@@ -87,19 +90,24 @@ impl Unwrapper {
     fn docker_piece<'a>(&mut self, line: &'a [u8]) -> Option<Piece<'a>> {
         let rules = &Rules { lenient: false, single_line: true, max_depth: 16 };
         self.docker.walk(line, 0, rules).ok().filter(|&end| is_blank(&line[end..]))?;
-        let [text, stream, time] = self.docker_fields.map(|node| {
+        let [text, stream, time, _] = self.docker_fields.map(|node| {
             let quote = self.docker.value_at(node).filter(|&at| peek(line, at) == b'"')?;
             Some(quote + 1..string::skip(line, quote + 1, rules).ok()?.0 - 1)
         });
         let (text, stream, time) = (text?, stream?, time?);
-        let members = line[text.end + 1..].trim_ascii_start().strip_prefix(b",")?;
+        // An application may have fields of these names. Its own record has a level, and no line end in its `log`.
+        let is_ended = ends_with_line_feed(&line[text.clone()]);
+        let has_level = self.docker.value_at(self.docker_fields[3]).is_some();
+        if !matches!(&line[stream.clone()], b"stdout" | b"stderr") || (has_level && !is_ended) {
+            return None;
+        }
         // Shippers that add members after `time` have joined the pieces already, and may have dropped the line end.
-        let is_partial = !ends_with_line_feed(&line[text.clone()]) && line[time.end..].trim_ascii_end() == b"\"}";
+        let is_partial = !is_ended && line[time.end..].trim_ascii_end() == b"\"}";
         Some(Piece {
             time: &line[time],
             stream: &line[stream],
             text: &line[text],
-            docker_members: Some(members),
+            object: Some((Value { bytes: line, at: 0 }, b"log")),
             is_partial,
             is_wrapped: true,
             ..Piece::default()
@@ -134,7 +142,7 @@ impl Unwrapper {
         let mut first = None;
         let end = self.each_piece(bytes, |_, piece| {
             first.get_or_insert(*piece);
-            match piece.docker_members {
+            match piece.object {
                 Some(_) => decode_string(piece.text, 0, &mut joined),
                 None => joined.extend_from_slice(piece.text),
             }
@@ -142,6 +150,38 @@ impl Unwrapper {
         self.joined = joined;
         let text = self.joined.strip_suffix(b"\n").unwrap_or(&self.joined);
         Unwrapped { first: first.unwrap_or_default(), text: text.strip_suffix(b"\r").unwrap_or(text), end }
+    }
+
+    pub fn unwrap_event<'a>(&'a mut self, event: &Event<'a>) -> Unwrapped<'a> {
+        self.joined.clear();
+        decode_string(event.message.bytes, event.message.at + 1, &mut self.joined);
+        let first = Piece { object: Some((event.object, b"message")), is_wrapped: true, ..Piece::default() };
+        Unwrapped { first, text: self.joined.trim_ascii_end(), end: 0 }
+    }
+}
+
+/// `{"timestamp":1773043201250,"message":"…","ingestionTime":…}`, with no member that CloudWatch does not write.
+pub struct Event<'a> {
+    object: Value<'a>,
+    message: Value<'a>,
+    /// It has more than a time and a message, which any logger might write.
+    pub has_marks: bool,
+}
+
+impl<'a> Event<'a> {
+    pub fn read(object: Value<'a>) -> Option<Self> {
+        let (mut message, mut has_marks) = (None, false);
+        for (name, value) in object.members() {
+            match name {
+                b"timestamp" if value.first_byte().is_ascii_digit() => {}
+                b"message" if value.first_byte() == b'"' => message = Some(value),
+                b"id" | b"eventId" | b"ingestionTime" | b"logStreamName" | b"logGroupName" | b"extractedFields" => {
+                    has_marks = true;
+                }
+                _ => return None,
+            }
+        }
+        Some(Self { object, message: message?, has_marks })
     }
 }
 
@@ -160,22 +200,15 @@ impl Piece<'_> {
         }
     }
 
-    /// Appends what the wrapper says, as a JSON object.
-    pub fn write_wrapper(&self, out: &mut Vec<u8>) {
-        out.push(b'{');
-        if let Some(members) = self.docker_members {
-            return out.extend_from_slice(members);
+    /// Adds what the wrapper says.
+    pub fn write_members(&self, members: &mut Members) {
+        if let Some((object, text_name)) = self.object {
+            return members.copy(object, Some(text_name));
         }
-        let members = [("pod", self.pod), ("container", self.container), ("time", self.time), ("stream", self.stream)];
-        for (index, (name, value)) in members.into_iter().filter(|(_, value)| !value.is_empty()).enumerate() {
-            if index > 0 {
-                out.push(b',');
-            }
-            write_string(name.as_bytes(), out);
-            out.push(b':');
-            write_string(value, out);
+        let said = [("pod", self.pod), ("container", self.container), ("time", self.time), ("stream", self.stream)];
+        for (name, value) in said.into_iter().filter(|(_, value)| !value.is_empty()) {
+            write_string(value, members.key(name.as_bytes()));
         }
-        out.push(b'}');
     }
 }
 
@@ -189,9 +222,11 @@ fn prefixed_piece(line: &[u8]) -> Piece<'_> {
     if let Some((time, rest)) = time_prefix(piece.text) {
         (piece.time, piece.text) = (time, rest);
         if let Some((stream @ (b"stdout" | b"stderr"), rest)) = split_at_byte(rest, b' ')
-            && let (tag @ (b"F" | b"P"), rest) = split_at_byte(rest, b' ').unwrap_or((rest, &[]))
+            && let (tags, rest) = split_at_byte(rest, b' ').unwrap_or((rest, &[]))
+            // More tags may follow the first, each after a colon.
+            && let [tag @ (b'F' | b'P')] | [tag @ (b'F' | b'P'), b':', ..] = tags
         {
-            (piece.stream, piece.is_partial, piece.text) = (stream, tag == b"P", rest);
+            (piece.stream, piece.is_partial, piece.text) = (stream, *tag == b'P', rest);
         }
     }
     piece.is_wrapped = piece.text.len() < line.len();
@@ -211,8 +246,11 @@ fn kubectl_prefix(line: &[u8]) -> Option<(&[u8], &[u8], &[u8])> {
     Some((pod, container, rest.strip_prefix(b" ")?))
 }
 
+#[inline(always)]
 fn without_leading_colour(mut text: &[u8]) -> &[u8] {
-    while let Some(end) = after_control_sequence(text, 0) {
+    while peek(text, 0) == ESCAPE
+        && let Some(end) = after_control_sequence(text, 0)
+    {
         text = &text[end..];
     }
     text
@@ -222,11 +260,9 @@ fn compose_prefix(line: &[u8]) -> Option<(&[u8], &[u8])> {
     let uncoloured = without_leading_colour(line);
     // This tells a container from the `12 | let x` of a quoted source line, and from the `INFO | ready` of a text logger.
     uncoloured.first().filter(|first| first.is_ascii_lowercase())?;
-    let (padded, rest) = split_at_byte(uncoloured, b'|')?;
-    let name = padded.strip_suffix(b" ")?.trim_ascii_end();
-    if !name.iter().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.')) {
-        return None;
-    }
+    let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.');
+    let (name, padded) = uncoloured.split_at(uncoloured.iter().take_while(is_in_name).count());
+    let rest = padded.strip_prefix(b" ")?.trim_ascii_start().strip_prefix(b"|")?;
     // The colour ends before the space in the first version of Compose, and after it in the second.
     let rest = match rest.strip_prefix(b" ") {
         Some(rest) if uncoloured.len() < line.len() => without_leading_colour(rest),
@@ -236,13 +272,19 @@ fn compose_prefix(line: &[u8]) -> Option<(&[u8], &[u8])> {
     Some((name, rest))
 }
 
+/// A time that a runtime wrote, and not the application at the start of its own line of text.
 fn time_prefix(text: &[u8]) -> Option<(&[u8], &[u8])> {
     if peek(text, 10) != b'T' {
         return None;
     }
     const LONGEST_TIME: usize = 40;
     // Some versions of Compose leave out the space.
-    let (time, rest) = text.split_at(text.iter().take(LONGEST_TIME).position(|&byte| byte == b' ' || byte == b'{')?);
-    Time::read(time).filter(|time| !time.is_local)?;
-    Some((time, rest.strip_prefix(b" ").unwrap_or(rest)))
+    let (time, rest) = text.split_at(find_either(text, 0, b' ', b'{').filter(|&at| at < LONGEST_TIME)?);
+    let rest = rest.strip_prefix(b" ").unwrap_or(rest);
+    // Runtimes write nanoseconds, of which the last zeros may be cut off.
+    let has_nanoseconds = time.get(20..27).is_some_and(|fraction| fraction.iter().all(u8::is_ascii_digit));
+    let is_runtimes = has_nanoseconds
+        || matches!(rest, [] | [b'{' | b'\t', ..] | [b' ', b' ', ..])
+        || matches!(&window(rest, 0), b"stdout " | b"stderr ");
+    (is_runtimes && !Time::read(time)?.is_local).then_some((time, rest))
 }

@@ -20,13 +20,25 @@ export type Condition =
   | { kind: "text"; text: string; removesColours: boolean }
   /** A needle is text to look for first: a row can pass only if it holds one. "" is in every row. */
   | { kind: "field"; test: FieldTest; needles: string[]; ifUnreadable: string; ifOtherCase: string }
+  | { kind: "pattern"; pattern: string }
   | { kind: "where"; filter: Filter; needle: string }
   /** A field's time, as `toTime` reads it. */
   | { kind: "fieldTime"; field: string; from: number; to: number }
   | { kind: "regex"; regex: RegExp; removesColours: boolean };
 
 /** The kinds in the order in which they are tested, so that the costly ones see the fewest rows. */
-const BY_COST: Condition["kind"][] = ["source", "bad", "level", "time", "text", "field", "where", "fieldTime", "regex"];
+const BY_COST: Condition["kind"][] = [
+  "source",
+  "bad",
+  "level",
+  "time",
+  "text",
+  "field",
+  "pattern",
+  "where",
+  "fieldTime",
+  "regex",
+];
 const FIRST_TO_READ = BY_COST.indexOf("text");
 
 /** The cost of the costliest test in it. */

@@ -1,6 +1,15 @@
 // The tasks that test a segment's rows. Each test narrows a set of rows, and sees only those that are still in question.
 
-import { fieldTimes, isBad, keepPassing, levelOf, type Rows, readValues, type SegmentText } from "../../engine/log.js";
+import {
+  fieldTimes,
+  isBad,
+  keepPassing,
+  keepWithPattern,
+  levelOf,
+  type Rows,
+  readValues,
+  type SegmentText,
+} from "../../engine/log.js";
 import { goodRowsOf, type Part, readText, rowsOf, type Segment } from "../index/segment.js";
 import type { Caveats } from "../notes.js";
 import type { Read } from "../source/bytes.js";
@@ -59,6 +68,8 @@ class Evaluation {
         return keepMatching(this.text, rows, condition.regex, condition.removesColours);
       case "field":
         return this.#keepPassing(rows, condition);
+      case "pattern":
+        return this.#keepWithPattern(rows, condition.pattern);
       case "where":
         return this.#keepWhere(rows, condition);
       case "fieldTime": {
@@ -116,6 +127,11 @@ class Evaluation {
     return passing.rows;
   }
 
+  #keepWithPattern(rows: Rows, pattern: string): Rows {
+    const longestWord = pattern.split(/[ *…]/).reduce((best, word) => (word.length > best.length ? word : best));
+    return keepWithPattern(this.text, candidatesFor(this.text, rows, [longestWord]), pattern);
+  }
+
   #keepWhere(rows: Rows, { filter, needle }: Condition & { kind: "where" }): Rows {
     const candidates = goodRowsOf(this.#segment, candidatesFor(this.text, rows, [needle]));
     const kept: number[] = [];
@@ -139,10 +155,14 @@ export async function search({ part, condition }: { part: Part; condition: Condi
 export async function findFields({ part, fields }: { part: Part; fields: string[] }, read: Read): Promise<string[]> {
   const rows = rowsOf(part);
   const text = await readText(part.segment, rows, read);
+  // The names of an access log's fields are not in its bytes.
+  const badRows = part.segment.badCount > 0 ? rows.filter((row) => isBad(part.segment, row)) : new Uint32Array();
   return fields.filter((field) => {
-    // The names of a wrapper's members are not in its bytes.
+    // Nor are those of a wrapper's members.
     const lastKey = field.startsWith("wrapper") ? "" : field.slice(field.lastIndexOf(".") + 1);
     const test = { field, isLiteral: true, check: { operator: "exists" } } as const;
-    return keepPassing(text, candidatesFor(text, rows, [lastKey]), test).rows.length > 0;
+    return [candidatesFor(text, rows, [lastKey]), badRows].some(
+      (some) => keepPassing(text, some, test).rows.length > 0,
+    );
   });
 }

@@ -12,6 +12,7 @@ const MAX_QUOTED = 100;
 /** Each needle takes a pass over the rows, and more of them would take longer than the test itself. */
 const MAX_NEEDLES = 4;
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
+const DURATION = /^-?(\d+(\.\d+)?([nuµμm]?s|min|m|h))+$/;
 const LEVEL_FIELD = /level|severity|lvl|^priority$|^@l$/i;
 
 /** `.5`, `+5` and `1,000` as JSON writes them. */
@@ -60,11 +61,12 @@ export function testOfValue(
     ifUnreadable: `${field} is not ${kind}, so ${typed} does not keep them`,
     ifOtherCase: `${field} differs only in letter case, so ${typed} does not keep them`,
   });
+  const equality = `${isQuoted ? "quoted " : ""}${operator === "===" ? "===" : "="}` as const;
   const equals = (operands: string[]): Condition =>
-    test({ operator: "=", operands }, "a single value", needlesFor(operands));
+    test({ operator: equality, operands }, "a single value", needlesFor(operands));
 
   if (operator === "~") return test({ operator: "glob", parts: ["", text, ""] }, "text", [text]);
-  if (operator === "=" && isQuoted) return equals([text]);
+  if (operator === "===" || (operator === "=" && isQuoted)) return equals([text]);
 
   const number = asJsonNumber(text);
   const levels = !number && (LEVEL_FIELD.test(field) || field === layout?.level) && levelsOf(operator, text);
@@ -79,8 +81,9 @@ export function testOfValue(
   }
 
   if (operator !== "=" && operator !== "!=") {
-    if (!number) notes.add(`${text} is not a number or a time, so ${typed} compares text in alphabetical order.`);
-    return test({ operator, operands: [number ?? text] }, number ? "a number" : "text");
+    const isAmount = number !== undefined || DURATION.test(text);
+    if (!isAmount) notes.add(`${text} is not a number or a time, so ${typed} compares text in alphabetical order.`);
+    return test({ operator, operands: [number ?? text] }, isAmount ? "a number" : "text");
   }
 
   if (text === "*") return test({ operator: "exists" }, "there");

@@ -75,7 +75,12 @@ export class Meaning {
       case "text":
         return this.#ofText(expression.word);
       case "field":
-        return this.#ofSource(expression) ?? this.#ofRowField(expression) ?? this.#ofRecordField(expression);
+        return (
+          this.#ofSource(expression) ??
+          this.#ofPattern(expression) ??
+          this.#ofRowField(expression) ??
+          this.#ofRecordField(expression)
+        );
     }
   }
 
@@ -100,11 +105,23 @@ export class Meaning {
     return operator === "!=" ? not({ kind: "source", origins }) : { kind: "source", origins };
   }
 
+  #ofPattern({ field, operator, value }: FieldTerm): Condition | undefined {
+    if (field.text !== "@pattern" || field.isQuoted) return undefined;
+    if (!this.#known.reading.layout)
+      this.notes.add("@pattern keeps no row, since the log was opened without a layout.");
+    const condition = { kind: "pattern", pattern: value.text } as const;
+    return operator === "!=" ? not(condition) : condition;
+  }
+
   /** Under a layout, `level`, `time` and `message` are the row's, whichever field each came from. */
   #ofRowField(term: FieldTerm): Condition | undefined {
     const { field, operator, value, typed } = term;
     if (!this.#known.reading.layout || field.isQuoted || !["level", "time", "message"].includes(field.text)) return;
     if (operator === "!=") return not(this.#of({ ...term, operator: "=" }));
+    // This operator finds what `countBy` has counted, and that takes `time` for a field.
+    if (operator === "===") {
+      return field.text === "level" ? this.#of({ ...term, operator: "=" }) : this.#ofValue(term, false);
+    }
     if (field.text === "message") return any([this.#ofValue(term, false), this.#ofValue(term, true)]);
     const isAny = value.text === "*" && operator === "=";
     const ifUnreadable = `no ${field.text} could be read, so ${typed} does not keep them`;
@@ -138,7 +155,10 @@ export class Meaning {
       this.notes.add(`No row has a field named ${field.text}, so ${typed} is searched as text.${advice}`);
       return asText;
     }
-    if (operator === "!=") return all([not({ kind: "bad" }), not(this.#ofValue({ ...term, operator: "=" }, true))]);
+    if (operator === "!=") {
+      const hasField = this.#ofValue({ ...term, operator: "=", value: { text: "*", isQuoted: false } }, true);
+      return all([any([not({ kind: "bad" }), hasField]), not(this.#ofValue({ ...term, operator: "=" }, true))]);
+    }
     // `error: disk full` may be a field and its value, or the start of a sentence.
     return /^\S+:\s/.test(typed) ? any([this.#ofValue(term, true), asText]) : this.#ofValue(term, true);
   }

@@ -5,7 +5,7 @@
 
 import type { Operand } from "../../options/types.js";
 
-export type Operator = "=" | "!=" | "~" | "<" | "<=" | ">" | ">=";
+export type Operator = "=" | "===" | "!=" | "~" | "<" | "<=" | ">" | ">=";
 
 /** A piece of a term, which quotes make literal. */
 export interface Word {
@@ -44,7 +44,7 @@ const NOT = /NOT(?=[\s(]\s*[^\s)])|[-!](?=[^\s)=])/y;
 const REGEX = sticky(String.raw`/((?:[^/\\]|\\.)+)/([imsu]*)${END}`);
 /** `status:>=500` is how some other log tools write `status>=500`. A colon before `//` is that of a URL. */
 const FIELD_AND_OPERATOR = sticky(
-  String.raw`(${FIELD}|${DOUBLE_QUOTED})(?::?\s*(!=|[<>]=?)|\s*(~)|\s*==?|:(?!//))\s*(?=[^\s)])(?!(?:OR|AND)\s)`,
+  String.raw`(${FIELD}|${DOUBLE_QUOTED})(?::?\s*(!=|[<>]=?|===)|\s*(~)|\s*==?|:(?!//))\s*(?=[^\s)])(?!(?:OR|AND)\s)`,
 );
 /** Phones type curly quotes. */
 const QUOTED = sticky(`(?:${DOUBLE_QUOTED}|"[^"]*"|'[^']*'|[“„][^“”]*[“”])${END}|"[^"]*$`);
@@ -158,8 +158,19 @@ class QueryReader {
 /** Throws a SyntaxError for a regular expression that is not one. */
 export const parseQuery = (text: string): Expression => new QueryReader(text).readAlternatives();
 
-/** The term of a `query` that keeps the rows in which `field` is `value`. */
-export function termFor(field: string, value: Operand): string {
-  const name = new RegExp(`^${FIELD}$`, "u").test(field) ? field : JSON.stringify(field);
-  return `${name}:${typeof value === "string" ? JSON.stringify(value) : value}`;
+/** These name no field unless they are in quotes. */
+const RESERVED = ["@source", "@pattern"];
+
+/**
+ * The term of a `query` that keeps the rows in which `field` is `value`. If it is `exact`, it tells 200 from "200" and
+ * from [200], as `countBy` does.
+ */
+export function termFor(
+  field: string,
+  value: Operand,
+  { exact = false }: { exact?: boolean | undefined } = {},
+): string {
+  const isPlain = new RegExp(`^${FIELD}$`, "u").test(field) && !(exact && RESERVED.includes(field));
+  const written = typeof value === "string" ? JSON.stringify(value) : value;
+  return `${isPlain ? field : JSON.stringify(field)}${exact ? "===" : ":"}${written}`;
 }

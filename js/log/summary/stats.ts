@@ -18,6 +18,7 @@ interface Group {
   label: Pick<Stats, "group" | "other">;
   cells: Map<number, Cell>;
   sum: number;
+  skipped: number;
 }
 
 const OTHERS = Symbol("the groups after the last that is kept");
@@ -38,7 +39,7 @@ function numberAt(cells: readonly Cell[], rank: number): number {
   return Number.NaN;
 }
 
-function statsOf({ label, cells, sum }: Group, percentiles: readonly number[]): Stats {
+function statsOf({ label, cells, sum, skipped }: Group, percentiles: readonly number[]): Stats {
   const sorted = [...cells.values()].sort((a, b) => a.least - b.least);
   const count = sorted.reduce((total, cell) => total + cell.count, 0);
   // Without the rounding, the 99.9th percentile of 1,000 numbers would be the last.
@@ -47,6 +48,7 @@ function statsOf({ label, cells, sum }: Group, percentiles: readonly number[]): 
   return {
     ...label,
     count,
+    skipped,
     min: numberAt(sorted, 1),
     max: numberAt(sorted, count),
     mean: sum / count,
@@ -60,6 +62,10 @@ export class NumberSummer {
   add(tally: Tally): void {
     eachCell(tally, (value, count, least, greatest, sum) => {
       const group = this.#groupOf(value);
+      if (Number.isNaN(least)) {
+        group.skipped += count;
+        return;
+      }
       group.sum += sum;
       const key = cellKeyOf(least);
       const cell = group.cells.get(key);
@@ -71,7 +77,9 @@ export class NumberSummer {
   }
 
   result(percentiles: readonly number[]): Stats[] {
-    const all = [...this.#groups.values()].map((group) => statsOf(group, percentiles));
+    const all = [...this.#groups.values()]
+      .filter(({ cells }) => cells.size > 0)
+      .map((group) => statsOf(group, percentiles));
     return [
       ...all.filter(({ other }) => !other).sort((a, b) => b.count - a.count),
       ...all.filter(({ other }) => other),
@@ -84,7 +92,7 @@ export class NumberSummer {
     let group = this.#groups.get(key);
     if (!group) {
       const label = key === OTHERS ? ({ other: true } as const) : value === undefined ? {} : { group: value };
-      group = { label, cells: new Map(), sum: 0 };
+      group = { label, cells: new Map(), sum: 0, skipped: 0 };
       this.#groups.set(key, group);
     }
     return group;

@@ -10,6 +10,7 @@ const LABELS: Record<keyof Layout, string> = {
   time: "Time field",
   level: "Level field",
   message: "Message field",
+  levels: "Level values",
   timeZone: "Time zone",
 };
 

@@ -17,13 +17,13 @@ const WAYS = {
     openLog(streamOf(split(gzipSync(input), 7)), { layout: "auto", ...options }),
 };
 
-describe.each([...casesIn("logs.ndjson"), ...casesIn("loggers.ndjson")])(
+describe.each([...casesIn("logs.ndjson"), ...casesIn("loggers.ndjson"), ...casesIn("logs-lines.ndjson")])(
   "$name",
   ({ input, options, rows, queries = {} }) => {
     test.each(Object.keys(WAYS))("%s", async (way) => {
       const log = await WAYS[way](input, options);
-      const read = (await rowsOf(log)).map((row) => ({ ...row, time: row.time && new Date(row.time).toISOString() }));
-      expect(read).toMatchObject(rows);
+      const expected = rows.map((row) => (row.time ? { ...row, time: Date.parse(row.time) } : row));
+      expect(await rowsOf(log)).toMatchObject(expected);
       for (const [query, count] of Object.entries(queries)) {
         expect([query, (await log.filter({ query })).count]).toEqual([query, count]);
       }

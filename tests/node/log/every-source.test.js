@@ -175,6 +175,24 @@ describe.each(Object.keys(KINDS))("%s", { timeout: 60_000 }, (kind) => {
     }
   });
 
+  test("has a row for each record of a batch, and each pattern's query keeps its count", async () => {
+    const eventOf = (id) => ({
+      id: `${id}`,
+      timestamp: timeOf(id),
+      message: `order ${id} ${id % 3 ? "paid" : "lost"}`,
+    });
+    const batchOf = (at) => ({ logGroup: `g${at % 2}`, logEvents: range(200).map((id) => eventOf(200 * at + id)) });
+    const log = await open(range(9).reduce((text, at) => `${text}${JSON.stringify(batchOf(at))}\n`, ""));
+    expect((await allRows(log)).map(({ value }) => Number(value.id))).toEqual(range(1800));
+    const patterns = await log.patterns();
+    expect(patterns).toMatchObject([{ count: 1200 }, { pattern: "order * lost", count: 600, last: timeOf(1797) }]);
+    for (const { query, count } of patterns) expect((await log.filter({ query })).count).toBe(count);
+    const matches = await log.filter({ query: `${patterns[1].query} wrapper.logGroup:g1` });
+    expect((await matches.countBy("wrapper.logGroup")).values).toEqual([{ value: "g1", count: 267 }]);
+    const index = await (log.seekTime?.(timeOf(1111)) ?? log.indexOfTime(timeOf(1111)));
+    expect(await log.rows(index, index + 1)).toMatchObject([{ value: { id: "1111" }, wrapper: { logGroup: "g1" } }]);
+  });
+
   test("goes to a time if its newest row is first", async () => {
     const log = await open(entries.toReversed().join(""));
     const goTo = (time) => log.seekTime?.(time) ?? log.indexOfTime(time);

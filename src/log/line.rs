@@ -1,0 +1,93 @@
+//! A line of text, read by rules that know no one program.
+//!
+//! It is one of three things. An *entry* has a time, a level or attributes of its own, and takes nothing from the lines
+//! before it. The start of a [`crash`] takes their time, and is at least an error. Any other line goes on with them.
+
+mod access;
+mod crash;
+mod head;
+pub mod logfmt;
+
+use super::level::Level;
+use super::text::{ESCAPE, remove_control_sequences};
+use super::time::{Stamp, Time};
+use super::value::Members;
+use crate::json::simd::find_either;
+use access::Access;
+use alloc::vec::Vec;
+use head::Head;
+
+pub enum Line<'a> {
+    Entry(Entry<'a>),
+    Crash,
+    Continuation,
+}
+
+pub struct Entry<'a> {
+    pub time: Option<Time>,
+    pub level: Option<Level>,
+    /// What follows the time and the level. It may be logfmt, with a message among its pairs.
+    pub rest: &'a [u8],
+    form: Form<'a>,
+}
+
+enum Form<'a> {
+    /// It has a [`Head`].
+    Headed,
+    Logfmt,
+    Access(Access<'a>),
+}
+
+impl<'a> Line<'a> {
+    /// A line with colour codes near its start is read without them, from `uncoloured`.
+    pub fn read(mut text: &'a [u8], uncoloured: &'a mut Vec<u8>) -> Self {
+        const NEAR: usize = 48;
+        if find_either(&text[..text.len().min(NEAR)], 0, ESCAPE, ESCAPE).is_some() {
+            uncoloured.clear();
+            uncoloured.extend_from_slice(text);
+            remove_control_sequences(uncoloured);
+            text = uncoloured;
+        }
+        let first_stamp = Stamp::read(text, 0);
+        if first_stamp.is_none() {
+            if logfmt::starts(text) {
+                return Self::Entry(Entry { time: None, level: None, rest: text, form: Form::Logfmt });
+            }
+            if crash::starts(text) {
+                return Self::Crash;
+            }
+            // Stack frames and printed objects are indented. One space may only pad a level's name.
+            if matches!(text, [b'\t', ..] | [b' ', b' ' | b'\t', ..]) {
+                return Self::Continuation;
+            }
+            if let Some(access) = Access::read(text) {
+                let (time, level) = (access.time, Level::from_status(access.status));
+                return Self::Entry(Entry { time, level, rest: access.request, form: Form::Access(access) });
+            }
+        }
+        match Head::read(text, first_stamp) {
+            Some(Head { time, level, rest }) => Self::Entry(Entry { time, level, rest, form: Form::Headed }),
+            None => Self::Continuation,
+        }
+    }
+}
+
+impl Entry<'_> {
+    pub fn is_logfmt(&self) -> bool {
+        match self.form {
+            Form::Headed => logfmt::starts(self.rest),
+            Form::Logfmt => true,
+            Form::Access(_) => false,
+        }
+    }
+
+    /// Appends them as a JSON object, and returns whether it has any.
+    pub fn write_attributes(&self, out: &mut Vec<u8>) -> bool {
+        match &self.form {
+            Form::Access(access) => access.write(Members::open(out)),
+            _ if self.is_logfmt() => logfmt::write(self.rest, Members::open(out)),
+            _ => return false,
+        }
+        true
+    }
+}
