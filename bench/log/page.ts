@@ -30,7 +30,7 @@ interface Task {
 const BUCKET_MILLISECONDS = 300_000;
 const LEVEL_NUMBERS = new Map<string, number>(LEVELS.map((level, at) => [level, at]));
 
-const chosenFile = (): File => document.querySelector("input")?.files?.[0] as File;
+export const chosenFile = (): File => document.querySelector("input")?.files?.[0] as File;
 const checksumOf = (numbers: number[]): number => numbers.reduce((sum, number) => (sum + number) % 2 ** 40, 0);
 const answerOf = (entries: Entry[]): number[] => [
   entries.length,
@@ -136,7 +136,7 @@ const TASKS = {
 export type TaskName = keyof typeof TASKS;
 export type LoopName = keyof typeof FAST_LOOPS;
 
-async function timed(work: () => Promise<Answer>): Promise<Run> {
+export async function timed(work: () => Promise<Answer>): Promise<Run> {
   const start = performance.now();
   const answer = await work();
   const milliseconds = performance.now() - start;
