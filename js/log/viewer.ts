@@ -55,8 +55,16 @@ export function readSources(log: Log, sources: LogSource | LogSource[], request:
   return Log.storeOf(log).read(sources, { open: (source, opening) => openSource(source, { ...opening, request }) });
 }
 
-/** As `readSources`, but the files are followed as they grow. `onCaughtUp` is called once all that they had is rows. */
-export function followFiles(log: Log, urls: URL[], request: RequestOption, onCaughtUp: () => void): Promise<void> {
+interface Following {
+  request?: RequestOption;
+  /** Called once all that the files had at first is rows. */
+  onCaughtUp(): void;
+  /** One file can be followed no longer. The others go on. */
+  onFailure?(error: unknown): void;
+}
+
+/** As `readSources`, but the files are followed as they grow. */
+export function followFiles(log: Log, urls: URL[], { request, onCaughtUp, onFailure }: Following): Promise<void> {
   const store = Log.storeOf(log);
   const { sourceNotes, all } = store.shared;
   const labels = distinctNames(urls.map(nameOf));
@@ -83,6 +91,7 @@ export function followFiles(log: Log, urls: URL[], request: RequestOption, onCau
       yield* growingFile(urls[origin] as URL, { request, signal, interval, turns, onRest });
     } catch (error) {
       onRest();
+      onFailure?.(error);
       throw error;
     }
   }

@@ -72,10 +72,11 @@ const courseOf = /* @__PURE__ */ cached((part: Part) => {
 });
 
 /** Whether rows that are shown as they were written end earlier than they start, and mostly go back in time. */
-export function runsBackwards(parts: readonly Part[]): boolean {
-  const courses = parts.map(courseOf).filter(({ first }) => !Number.isNaN(first));
-  const falls = courses.reduce((sum, course) => sum + course.falls - course.rises, 0);
-  return falls > 0 && (courses[0]?.first as number) > (courses.at(-1)?.last as number);
+function runsBackwards(parts: readonly Part[]): boolean {
+  const hasTimes = (part: Part): boolean => !Number.isNaN(courseOf(part).first);
+  const [start, end] = [parts.find(hasTimes), parts.findLast(hasTimes)];
+  if (!start || !end || courseOf(start).first <= courseOf(end).last) return false;
+  return parts.map(courseOf).reduce((sum, { falls, rises }) => sum + falls - rises, 0) > 0;
 }
 
 export class Order {

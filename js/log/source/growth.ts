@@ -6,8 +6,8 @@ import { messageOf } from "../notes.js";
 import type { Turns } from "../signals.js";
 import { LF, readBytes } from "./bytes.js";
 import { addressOf, type RequestOption } from "./http.js";
-import { GZIP, probe } from "./probe.js";
-import { checkGrowth } from "./remote-file.js";
+import { GZIP, type Probed, probe } from "./probe.js";
+import { checkGrowth, type RemoteFile } from "./remote-file.js";
 import { isJson, openSource } from "./source.js";
 
 const STRETCH_BYTES = 4 * 2 ** 20;
@@ -50,29 +50,29 @@ export interface Watching {
   interval: number;
   /** Each request waits its turn here, since a browser has few connections for all the files that are watched. */
   turns: Turns;
-  /** Called whenever all that the file has has been given, or a failure holds up the rest, with a note if one is due. */
+  /** Called whenever the whole file has been given, or a failure holds up the rest, with a note if one is due. */
   onRest(note: string | undefined): void;
+}
+
+/** What follows the file's last line end, as far as its last sample shows. */
+function lastLineOf({ samples }: RemoteFile): string {
+  const text = decodeUtf8(samples.at(-1)?.bytes ?? new Uint8Array());
+  return text.slice(text.lastIndexOf("\n") + 1);
 }
 
 /** A file from its start and then as it grows, until the signal aborts. One that cannot be read by Range is read once. */
 export async function* growingFile(url: URL, watching: Watching): AsyncGenerator<Uint8Array> {
   const { request, signal, interval, turns, onRest } = watching;
-  const found = await turns.take([signal], () => probe(url, { request, signal }));
-  if (!("file" in found)) {
-    const { bytes } = await openSource(found.response ?? url, { signal, request, isPatient: true });
-    yield* bytes as AsyncIterable<Uint8Array>;
-    return onRest(found.reason === GZIP ? undefined : `It cannot be followed, since ${found.reason}.`);
-  }
-  const { file } = found;
-  const inTurn = <T>(step: () => Promise<T>): Promise<T> =>
-    turns.take([signal], async () => {
-      file.init = (await addressOf(url, request)).init;
-      return step();
-    });
+  const inTurn = <T>(step: () => Promise<T>): Promise<T> => turns.take([signal], step);
+  let found: Probed | undefined;
   /** The last line was given a line end that the file did not have yet. */
   let isLineEnded = false;
   for (let offset = 0; !signal.aborted; await sleep(interval, signal)) {
     try {
+      found ??= await inTurn(() => probe(url, { request, signal }));
+      if (!("file" in found)) break;
+      const { file } = found;
+      file.init = (await addressOf(url, request)).init;
       await inTurn(() => checkGrowth(file, signal));
       while (offset < file.size) {
         const bytes = await inTurn(() => readBytes(file, offset, offset + STRETCH_BYTES, signal));
@@ -81,12 +81,8 @@ export async function* growingFile(url: URL, watching: Watching): AsyncGenerator
         isLineEnded = false;
       }
       // A writer that puts a line end only between records has finished its last one if that is JSON.
-      const lastLine: string = isLineEnded
-        ? ""
-        : (decodeUtf8(file.samples.at(-1)?.bytes ?? new Uint8Array())
-            .split("\n")
-            .at(-1) as string);
-      if (lastLine.startsWith("{") && isJson(lastLine)) {
+      const lastLine = lastLineOf(file);
+      if (!isLineEnded && lastLine.startsWith("{") && isJson(lastLine)) {
         isLineEnded = true;
         yield Uint8Array.of(LF);
       }
@@ -96,4 +92,8 @@ export async function* growingFile(url: URL, watching: Watching): AsyncGenerator
       onRest(outageNote(error));
     }
   }
+  if (!found || "file" in found) return;
+  const { bytes } = await openSource(found.response ?? url, { signal, request, isPatient: true });
+  yield* bytes as AsyncIterable<Uint8Array>;
+  onRest(found.reason === GZIP ? undefined : `It cannot be followed, since ${found.reason}.`);
 }

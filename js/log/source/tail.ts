@@ -68,16 +68,7 @@ export class Tail {
     try {
       return await withSignals([this.#options.signal, this.feeder.failed], async (signal) => {
         if (!isUrl(source)) return this.#readOnce(source, signal);
-        if (isSocket(source)) {
-          return this.#retry(
-            () =>
-              this.#pour(
-                readSocket(source, signal, () => this.#onOpen()),
-                signal,
-              ),
-            signal,
-          );
-        }
+        if (isSocket(source)) return this.#retry(() => this.#readSocket(source, signal), signal);
         const response = first ?? (await this.#retry(() => this.#connect(source, signal), signal));
         if (isEventStream(response)) return this.#readEvents(source, response, signal);
         if (response.status === NO_CONTENT) return undefined;
@@ -110,6 +101,11 @@ export class Tail {
     return this.#pour(bytes as AsyncIterable<Uint8Array>, signal, isResponse(source) ? source.url : undefined);
   }
 
+  #readSocket(url: URL, signal: AbortSignal): Promise<undefined> {
+    const messages = readSocket(url, signal, () => this.#onOpen());
+    return this.#pour(messages, signal);
+  }
+
   /** The reconnection is that of `fetchStream`. */
   #readEvents(url: URL, first: Response, signal: AbortSignal): Promise<undefined> {
     let unread: Response | undefined = first;
@@ -124,10 +120,8 @@ export class Tail {
     const { request } = this.#options;
     const lastEventId = this.#lastEventId || undefined;
     const options = { signal, request, fetch, lastEventId, reconnect: { maxRetries: Infinity, onRetry } };
-    return this.#pour(
-      linesOfEvents(url.href, options, (first, last) => this.#onIds(first, last)),
-      signal,
-    );
+    const events = linesOfEvents(url.href, options, (firstId, lastId) => this.#onIds(firstId, lastId));
+    return this.#pour(events, signal);
   }
 
   /** `url` is given if the bytes are a response's own, and so might be a login page. */

@@ -75,7 +75,8 @@ export class Loader {
 
   /** `undefined` for a log that is not live. */
   get liveState(): TailState | undefined {
-    return this.#polling === "live" && isTransient(this.failure) ? "reconnecting" : (this.#polling ?? this.tail?.state);
+    if (this.#polling === "live" && this.remote && isTransient(this.failure)) return "reconnecting";
+    return this.#polling ?? this.tail?.state;
   }
 
   /** Some of the file is not in the log. */
@@ -178,7 +179,8 @@ export class Loader {
       this.loading = undefined;
       this.#events.onChange();
     };
-    return this.#whilePolling(followFiles(this.#newLog(), sources, request, onCaughtUp));
+    const onFailure = (error: unknown): void => this.fail(error);
+    return this.#whilePolling(followFiles(this.#newLog(), sources, { request, onCaughtUp, onFailure }));
   }
 
   async #loadRemote(url: URL): Promise<void> {

@@ -61,7 +61,7 @@ const NAMED = {
     const { url } = await serveFile(text);
     const log = new Log(OPTIONS);
     onTestFinished(() => log.close());
-    await new Promise((resolve) => followFiles(log, [url], undefined, resolve).catch(() => {}));
+    await new Promise((resolve) => followFiles(log, [url], { onCaughtUp: resolve }).catch(() => {}));
     return log;
   },
   "a live stream": async (text) => tail(await serve((_, response) => response.end(text))),
@@ -260,7 +260,7 @@ describe("several files", () => {
     const log = new Log(OPTIONS);
     onTestFinished(() => log.close());
     const urls = [first.url, second.url, missing.url];
-    await new Promise((resolve) => followFiles(log, urls, undefined, resolve).catch(() => {}));
+    await new Promise((resolve) => followFiles(log, urls, { onCaughtUp: resolve }).catch(() => {}));
     expect(log.count).toBe(2);
     await vi.waitFor(() => expect(log.notes.join()).toMatch(/3: app.log.*404/));
     expect(log.notes.join()).toContain("2: app.log: The last line is still being written");
