@@ -12,6 +12,7 @@ import { type Address, type Answer, backOff, send } from "./http.js";
 
 const SAMPLE_BYTES = 4096;
 const SETTLE_MILLISECONDS = 200;
+const MIN_REQUEST_BYTES = 64 * 1024;
 /** The least that can be asked for. Vite's servers take `bytes=0-0` for the whole file. */
 export const FIRST_BYTES = { start: 0, end: 2 };
 
@@ -86,6 +87,7 @@ export async function fetchRange(
   const versions: Version[] = [];
   let offset = start;
   let limit = end;
+  let requestBytes = end - start;
 
   /** Takes what an answer has of the bytes that are still wanted. Returns false if it is of no use. */
   async function receive({ response, next }: Answer): Promise<boolean> {
@@ -114,7 +116,9 @@ export async function fetchRange(
   for (let failures = 0, wasUseless = false, given = first; offset < limit; given = undefined) {
     const before = offset;
     try {
-      const answer = given ?? (await send(address, { signal, range: { start: offset, end: limit } }));
+      const answer =
+        given ??
+        (await send(address, { signal, range: { start: offset, end: Math.min(limit, offset + requestBytes) } }));
       const isUseless = !(await receive(answer).finally(answer.close));
       if (isUseless && wasUseless) throw wrongRangeError(url);
       if (isUseless) offset = before;
@@ -122,6 +126,8 @@ export async function fetchRange(
       if (!isUseless) failures = 0;
     } catch (error) {
       failures = offset > before ? 1 : failures + 1;
+      // A browser drops what it holds of a body that breaks off, so a large answer may be lost whole each time.
+      if (offset === before) requestBytes = Math.max(MIN_REQUEST_BYTES, Math.ceil(requestBytes / 4));
       await backOff(error, failures, signal);
     }
   }

@@ -86,6 +86,12 @@ describe("a range that fails", () => {
     expect(await idsOf(await file.open())).toEqual([...Array(300).keys()]);
   });
 
+  test("whenever it is large is asked for in smaller parts", async () => {
+    const file = await serveFile(TEXT);
+    file.intercept = (_, response, { body }) => body.length > 100_000 && response.destroy();
+    expect((await file.open()).count).toBe(5000);
+  });
+
   test("for good gives up, and a later try works", async () => {
     const file = await serveFile(TEXT);
     const log = await file.open(SMALL);
