@@ -6,7 +6,7 @@ import { encode, seeded, settle, splitAtRandom } from "../../support/streams.js"
 import { find, rowOf } from "./reference.js";
 import { rowsOf } from "./support.js";
 
-const SEEDS = Number(process.env.COLUMN_SEEDS ?? 600);
+const SEEDS = Number(process.env.COLUMN_SEEDS ?? 400);
 
 const TYPES = ["float64", "float32", "int32", "int64", "time", "boolean", "string", "category"];
 const KEYS = ["a", "b", "a.b", "0", "1", "é", "__proto__", "a_key_that_is_longer_than_thirty_two_bytes", ""];

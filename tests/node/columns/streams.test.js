@@ -69,6 +69,15 @@ describe("records", () => {
   });
 });
 
+test("a wide table has each value in its own column, whatever the order of the keys", async () => {
+  const names = Array.from({ length: 300 }, (_, index) => `key${index}`);
+  const members = names.map((name, index) => [name, index]);
+  const orders = [members, members.toReversed(), members.toSorted(), members.toReversed()];
+  const columns = Object.fromEntries(names.map((name) => [name, "int32"]));
+  const { rows } = await settleRows(parseColumns(lines(orders.map(Object.fromEntries)), { columns }));
+  expect(rows).toEqual(orders.map(() => [...names.keys()]));
+});
+
 test("a column may be named like a member of every object", async () => {
   const columns = { ["__proto__"]: "int32", constructor: "int32", toString: "int32" };
   const text = '{"__proto__":1,"constructor":2,"toString":null}\n{"constructor":3}\n';
