@@ -26,6 +26,7 @@ export async function* followChanges(databaseUrl: string, options: FeedOptions =
       ...connection,
       format: "json",
       path: "$.last_seq",
+      required: true,
     });
     for await (const seq of answer) start = seq;
   }

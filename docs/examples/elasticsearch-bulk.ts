@@ -25,6 +25,7 @@ export async function bulkIndex(indexUrl: string, documents: { id: string }[]): 
     headers: { "content-type": "application/x-ndjson" },
     body,
     path: "$.items[*].index",
+    required: true,
     where: { error: { $exists: true } },
   });
 }
