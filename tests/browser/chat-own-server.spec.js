@@ -1,6 +1,7 @@
 // The chat page against a visitor's own server.
 
 import { expect, test } from "@playwright/test";
+import { testConversation } from "../support/chat-ui.js";
 import { expectStatus, press, useSite } from "../support/demo.js";
 import { assistant, callDelta, modelServer, user } from "../support/model-server.js";
 import { listen } from "../support/page.js";
@@ -33,6 +34,8 @@ async function say(page, message) {
 
 const lastTurn = (page) => page.getByRole("article").last();
 
+testConversation(say, () => model);
+
 for (const [provider, path, endpoint] of [
   ["own-openai", "/v1/", "/v1/chat/completions"],
   ["own-openai", "/v1/chat/completions", "/v1/chat/completions"],
@@ -61,6 +64,25 @@ test("one mode's key is not sent to the other mode's server", async ({ page }) =
   expect((await say(page, "Hi")).key).toBeUndefined();
   await page.getByLabel("Provider").selectOption("own-openai");
   expect(await say(page, "Hi")).toMatchObject({ url: "/v1/chat/completions", key: "Bearer made-up-key" });
+});
+
+test("a changed URL does not get the old key, in a retry or a new message", async ({ page }) => {
+  await page.getByLabel("API key").fill("made-up-key");
+  const first = await say(page, "Hi");
+  expect(first.key).toBe("Bearer made-up-key");
+  first.answer("Hello");
+  await expectStatus(page, "done");
+  await page.getByLabel("URL").fill(`${mock.url}/other`);
+  await expect(page.getByLabel("API key")).toHaveValue("");
+  await press(page, "Retry");
+  expect(await model.next()).toMatchObject({ url: "/other/chat/completions", key: undefined });
+  expect((await say(page, "Again")).key).toBeUndefined();
+});
+
+test("the conversation scrolls after text that is still being shown when the answer ends", async ({ page }) => {
+  (await say(page, "Hi")).answer(`${"line\n".repeat(80)}The end`);
+  await page.getByRole("article").getByText("The end").waitFor();
+  await expect(page.getByRole("status")).toBeInViewport();
 });
 
 test("a refusal, and a URL with no scheme or with a password, each say what is wrong", async ({ page }) => {

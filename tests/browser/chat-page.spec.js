@@ -4,11 +4,12 @@ import { expect, test } from "@playwright/test";
 import { readChat } from "json-sluice/chat";
 import { FORMATS } from "../../www/api/chat/formats.ts";
 import { PLAYERS } from "../../www/api/chat/play.ts";
-import { AFTER_TOOL, ERROR_MESSAGE, SCRIPTS } from "../../www/api/chat/scripts.ts";
+import { AFTER_DENIAL, AFTER_TOOL, ERROR_MESSAGE, NO_APPROVALS, SCRIPTS } from "../../www/api/chat/scripts.ts";
 import { expectStatus, press, useSite } from "../support/demo.js";
 
 const site = useSite();
 const TRIP = "Plan a day in Seoul";
+const ASK = "Ask me first";
 const HTML = "Write HTML in Korean";
 
 async function readAll(response, options) {
@@ -21,9 +22,10 @@ async function readAll(response, options) {
   }
 }
 
-for (const [format, { hasWholeCalls, canSend = () => true, provider }] of Object.entries(FORMATS)) {
+for (const [format, { hasWholeCalls, hasApprovals, canSend = () => true, provider }] of Object.entries(FORMATS)) {
   test(`every script in the ${format} format reads back as itself`, async () => {
     for (const script of [...SCRIPTS.values(), AFTER_TOOL].filter(canSend)) {
+      if (script.approval && !hasApprovals) continue;
       const { state, failure } = await readAll(PLAYERS[format](script, 0), { provider, json: script.isJson });
       const ofType = (type) => state.parts.filter((part) => part.type === type);
       expect(state.text).toBe(script.text);
@@ -36,6 +38,11 @@ for (const [format, { hasWholeCalls, canSend = () => true, provider }] of Object
       if (script.ending === "limit") {
         expect(ofType("tool-call")).toMatchObject(hasWholeCalls ? [] : [{ complete: false }]);
         expect(state.outcome).toBe(format === "codex" ? "other" : "length");
+      } else if (script.approval) {
+        const input = JSON.parse(script.toolArguments);
+        expect(ofType("tool-call")).toMatchObject([
+          { status: "needs-approval", input, approval: { reason: script.approval } },
+        ]);
       } else if (script.toolArguments)
         expect(ofType("tool-call")).toMatchObject([{ complete: true, input: JSON.parse(script.toolArguments) }]);
     }
@@ -70,7 +77,7 @@ test.describe("the page", () => {
     await press(page, TRIP);
     const card = page.getByRole("figure");
     await expectStatus(page, "done");
-    await expect(card).toContainText(/complete.*Rent a bike for the sunset 🚲/);
+    await expect(card).toContainText(/done.*Rent a bike for the sunset 🚲/);
     await expect(page.getByRole("article")).toContainText(`Tool result"The plan is saved."${AFTER_TOOL.text}`);
     await expect(page.getByRole("region", { name: "Raw bytes" })).toContainText("data: [DONE]");
     const reasoning = page.getByText(SCRIPTS.get(TRIP).reasoning);
@@ -86,6 +93,32 @@ test.describe("the page", () => {
     await expect(page.getByText("Tool result")).toHaveCount(1);
   });
 
+  for (const format of ["ai-sdk", "ag-ui"]) {
+    test(`asks before a call that needs approval, in the ${format} format`, async ({ page }) => {
+      await page.getByLabel("Provider").selectOption(format);
+      for (const [button, badge, script, results] of [
+        ["Deny", "denied", AFTER_DENIAL, 0],
+        ["Allow", "done", AFTER_TOOL, 1],
+      ]) {
+        await press(page, ASK);
+        await expectStatus(page, "needs approval");
+        await expect(page.getByRole("group", { name: "Allow plan_trip?" })).toContainText(SCRIPTS.get(ASK).approval);
+        await expect(page.getByText("Tool result")).toHaveCount(0);
+        await press(page, button);
+        await expectStatus(page, "done");
+        const turn = page.getByRole("article").last();
+        await expect(turn).toContainText(script.text);
+        await expect(turn.getByRole("figure").locator(".badge")).toHaveText(badge);
+        await expect(page.getByText("Tool result")).toHaveCount(results);
+      }
+    });
+  }
+
+  test("says which providers can ask for approval", async ({ page }) => {
+    await press(page, ASK);
+    await expect(page.getByRole("article")).toContainText(NO_APPROVALS.text);
+  });
+
   test("shows structured output as fields", async ({ page }) => {
     await press(page, "Answer as JSON");
     await expectStatus(page, "done");
@@ -96,7 +129,7 @@ test.describe("the page", () => {
     await press(page, "Run out of tokens");
     await expectStatus(page, "cut off at the token limit");
     await expect(page.getByRole("status")).toHaveClass("badge warn");
-    await expect(page.getByRole("figure")).toContainText("do not run");
+    await expect(page.getByRole("figure")).toContainText("not run");
   });
 
   test("has its message box in view at 1280×800", async ({ page }) => {

@@ -1,6 +1,7 @@
-// The React recipe of docs/chat.md, rendered by React against a server that sends one event at a time.
+// The stand-alone React example of docs/chat.md, rendered by React against a server that sends one event at a time.
 
 import { expect, test } from "@playwright/test";
+import { testConversation } from "../support/chat-ui.js";
 import { expectStatus, press } from "../support/demo.js";
 import { assistant, callDelta, modelServer, user } from "../support/model-server.js";
 import { servePage } from "../support/page.js";
@@ -29,7 +30,6 @@ const SOURCE = `
 
 let server;
 let model;
-let first;
 
 async function say(page, message) {
   await page.getByLabel("Message").fill(message);
@@ -43,7 +43,6 @@ test.beforeEach(async ({ page }) => {
   model = modelServer();
   server = await servePage(SOURCE, model.handle);
   await page.goto(server.url);
-  first = await say(page, "Hi");
 });
 
 test.afterEach(async ({ page }) => {
@@ -51,7 +50,10 @@ test.afterEach(async ({ page }) => {
   expect(await page.pageErrors()).toEqual([]);
 });
 
+testConversation(say, () => model);
+
 test("a finished row does not render again while the next one grows", async ({ page }) => {
+  const first = await say(page, "Hi");
   const rows = page.locator("pre");
   const renders = () => page.evaluate(() => window.renders);
   first.send({ content: "<b>Two calls</b>" });
@@ -71,6 +73,7 @@ test("a finished row does not render again while the next one grows", async ({ p
 });
 
 test("the next request holds the history, until a new conversation starts", async ({ page }) => {
+  const first = await say(page, "Hi");
   await expectStatus(page, "waiting");
   first.answer("Hello");
   await expectStatus(page, "done");
@@ -82,6 +85,7 @@ test("the next request holds the history, until a new conversation starts", asyn
 });
 
 test("each call runs once, and its result or failure goes to the model", async ({ page }) => {
+  const first = await say(page, "Hi");
   first.send(callDelta(0, "add", '{"a":2,"b":3}'));
   first.send(callDelta(1, "fail", "{}"));
   first.send(callDelta(2, "constructor", "{}"));
@@ -104,6 +108,7 @@ test("each call runs once, and its result or failure goes to the model", async (
 });
 
 test("a model that never stops calling tools is stopped", async ({ page }) => {
+  const first = await say(page, "Hi");
   for (let round = 0; round < 5; round++) {
     (round === 0 ? first : await model.next()).send(callDelta(0, "add", '{"a":1,"b":1}'), "tool_calls");
   }
@@ -111,6 +116,7 @@ test("a model that never stops calling tools is stopped", async ({ page }) => {
 });
 
 test("stopping during a tool runs no later one, and leaves a history that vendors accept", async ({ page }) => {
+  const first = await say(page, "Hi");
   first.send(callDelta(0, "slow", "{}"));
   first.send(callDelta(1, "add", '{"a":1,"b":1}'), "tool_calls");
   await expectStatus(page, "running tools");
@@ -124,6 +130,7 @@ test("stopping during a tool runs no later one, and leaves a history that vendor
 });
 
 test("a message sent during an answer stops it, and keeps what it said", async ({ page }) => {
+  const first = await say(page, "Hi");
   first.send({ content: "Half" });
   await expect(page.locator("p")).toHaveText("Half");
   expect((await say(page, "Wait")).body.messages).toEqual([user("Hi"), assistant("Half"), user("Wait")]);
@@ -132,6 +139,7 @@ test("a message sent during an answer stops it, and keeps what it said", async (
 });
 
 test("a reply that stops early keeps its text and shows the error, until a retry succeeds", async ({ page }) => {
+  const first = await say(page, "Hi");
   first.send({ content: "Half" });
   first.response.end();
   await expect(page.locator("p")).toHaveText(["Half", /ended before the answer did/]);
@@ -143,24 +151,92 @@ test("a reply that stops early keeps its text and shows the error, until a retry
   await expect(page.locator("p")).toHaveText(["Whole"]);
 });
 
-test("a server that answers in the AI SDK's format gets the history too", async ({ page }) => {
-  const events = [
-    { type: "start" },
-    { type: "text-start", id: "a" },
-    { type: "text-delta", id: "a", delta: "Adding" },
-    { type: "text-end", id: "a" },
-    { type: "tool-input-available", toolCallId: "k", toolName: "add", input: { a: 1, b: 2 } },
-    { type: "finish" },
-  ];
-  first.response.end(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(""));
-  expect((await model.next()).body.messages).toMatchObject([
-    user("Hi"),
-    { ...assistant("Adding"), results: [{ call: { id: "k" }, output: 3 }] },
+test("a whole call of an answer that was stopped is not run, and leaves a history that vendors accept", async ({
+  page,
+}) => {
+  (await say(page, "Hi")).emit(
+    { type: "message_start", message: { id: "m", role: "assistant", content: [] } },
+    { type: "content_block_start", index: 0, content_block: { type: "tool_use", id: "k", name: "add", input: {} } },
+    { type: "content_block_stop", index: 0 },
+  );
+  await expect(page.locator("figcaption")).toHaveText("streaming");
+  await press(page, "Stop");
+  expect((await say(page, "Never mind")).body.messages[2].content).toMatchObject([
+    { tool_use_id: "k", is_error: true },
   ]);
-  await expectStatus(page, "waiting");
+  expect(await page.evaluate(() => window.sums)).toBe(0);
+});
+
+test("a turn whose tool gave too much to send does not go with the next", async ({ page }) => {
+  (await say(page, "Hi")).send(callDelta(0, "add", '{"a":1,"b":1}'), "tool_calls");
+  (await model.next()).response.writeHead(413).end();
+  await expectStatus(page, "failed");
+  expect((await say(page, "Short")).body.messages).toEqual([user("Short")]);
+});
+
+test.describe("an `ai` backend", () => {
+  const START = { type: "start-step" };
+  const FINISH = { type: "finish" };
+  const add = (toolCallId) => ({ type: "tool-input-available", toolCallId, toolName: "add", input: { a: 1, b: 2 } });
+  const asking = (id) => [add(id), { type: "tool-approval-request", toolCallId: id, approvalId: `ask-${id}` }];
+  const saying = (delta) =>
+    ["start", "delta", "end"].map((stage) => ({ type: `text-${stage}`, id: "t", ...(stage === "delta" && { delta }) }));
+  const callsIn = ({ body }) => body.messages.flatMap(({ parts = [] }) => parts.filter((part) => part.toolCallId));
+  const sums = (page) => page.evaluate(() => window.sums);
+
+  test("has only its ready call run: not one that it took back, runs itself or has answered", async ({ page }) => {
+    const own = { ...add("own"), providerExecuted: true };
+    const answered = [add("answered"), { type: "tool-output-available", toolCallId: "answered", output: 7 }];
+    (await say(page, "Hi")).emit(START, add("gone"), { type: "reset-step" }, own, ...answered, add("k"), FINISH).end();
+    expect(callsIn(await model.next())).toMatchObject([
+      { toolCallId: "own", state: "input-available" },
+      { toolCallId: "answered", output: 7 },
+      { toolCallId: "k", output: 3 },
+    ]);
+    expect(await sums(page)).toBe(1);
+  });
+
+  test("gets the user's word on each call that needs approval, and its reply goes on from there", async ({ page }) => {
+    (await say(page, "Hi")).emit(START, add("free"), ...asking("yes"), ...asking("no"), FINISH).end();
+    await expectStatus(page, "needs approval");
+    await press(page, "Allow");
+    await expect(page.locator("figcaption")).toHaveText(["done", "approved", "needs-approval"]);
+    // The second click of a double click is no answer to the next question.
+    await page.getByRole("button", { name: "Allow" }).dispatchEvent("click", { detail: 2 });
+    expect(model.waiting).toEqual([]);
+    await press(page, "Deny");
+    const second = await model.next();
+    expect(callsIn(second)).toMatchObject([
+      { toolCallId: "free", output: 3 },
+      { state: "approval-responded", approval: { id: "ask-yes", approved: true } },
+      { state: "approval-responded", approval: { id: "ask-no", approved: false } },
+    ]);
+    const outputs = [
+      { type: "tool-output-available", toolCallId: "yes", output: 9 },
+      { type: "tool-output-denied", toolCallId: "no" },
+    ];
+    second.emit(...outputs, START, ...saying("Nine"), FINISH).end();
+    await expectStatus(page, "done");
+    await expect(page.locator("figcaption")).toHaveText(["done", "done", "denied"]);
+    expect(callsIn(await say(page, "Thanks"))).toMatchObject([
+      { output: 3 },
+      { output: 9 },
+      { state: "output-denied" },
+    ]);
+    expect(await sums(page)).toBe(1);
+  });
+
+  test("is told no if the user writes on instead of answering", async ({ page }) => {
+    (await say(page, "Hi")).emit(START, ...asking("k"), FINISH).end();
+    await expectStatus(page, "needs approval");
+    expect(callsIn(await say(page, "Wait"))).toMatchObject([{ approval: { approved: false } }]);
+    await expect(page.getByRole("button", { name: "Allow" })).toHaveCount(0);
+    expect(await sums(page)).toBe(0);
+  });
 });
 
 test("unmounting closes the connection", async ({ page }) => {
+  const first = await say(page, "Hi");
   first.send({ content: "Half" });
   await expect(page.locator("p")).toHaveText("Half");
   await page.evaluate(() => window.root.unmount());

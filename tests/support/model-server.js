@@ -3,7 +3,10 @@
 import { json } from "node:stream/consumers";
 import { expect } from "@playwright/test";
 
-/** Returns a request handler, and `next()`, which waits for its next request and gives the means to answer it. */
+/**
+ * Returns a request handler, and `next()`, which waits for its next request and gives the means to answer it. `waiting`
+ * has the requests that no test has taken yet.
+ */
 export function modelServer() {
   const requests = [];
 
@@ -14,13 +17,18 @@ export function modelServer() {
     const exchange = {
       url: request.url,
       key: request.headers.authorization,
-      body: await json(request),
+      body: request.method === "POST" ? await json(request) : undefined,
       response,
       /** Sends a delta of Chat Completions. With a finish reason, it is the last. */
       send(delta, finish_reason) {
         const choices = [{ index: 0, delta, finish_reason }];
-        response.write(`data: ${JSON.stringify({ object: "chat.completion.chunk", choices })}\n\n`);
+        exchange.emit({ object: "chat.completion.chunk", choices });
         if (finish_reason) response.end("data: [DONE]\n\n");
+      },
+      /** Sends events of any format as SSE. */
+      emit(...events) {
+        response.write(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(""));
+        return response;
       },
       /** Sends a whole answer, in the format of the endpoint that was called. */
       answer(content) {
@@ -38,12 +46,23 @@ export function modelServer() {
     return requests.shift();
   }
 
-  return { handle, next };
+  return { handle, next, waiting: requests };
 }
 
 export const callDelta = (index, name, text) => ({
   tool_calls: [{ index, id: `call_${index}`, type: "function", function: { name, arguments: text } }],
 });
+
+/** Answers that end with no error and yet are no good: the words for each, its last delta, and its finish reason. */
+export const BAD_ENDINGS = [
+  ["stopped by a filter", { content: "Half" }, "content_filter"],
+  ["refused", { refusal: "I cannot help." }, "stop"],
+  ["ended with no answer", { content: "\n" }, "stop"],
+  ["ended with reasoning, but no answer", { reasoning_content: "Hmm" }, "stop"],
+  ["ended with a broken call", callDelta(0, "add", '{"a":,}'), "tool_calls"],
+  ["cut off at the token limit", { content: "Half" }, "length"],
+  ["ended for another reason", { content: "Half" }, "something_new"],
+];
 
 export const user = (content) => ({ role: "user", content });
 export const assistant = (content) => ({ role: "assistant", content });

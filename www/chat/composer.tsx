@@ -1,4 +1,5 @@
 import { type FormEvent, type KeyboardEvent, useState } from "react";
+import { MessageBox } from "../../docs/examples/react-chat.js";
 import { FORMATS } from "../api/chat/formats.js";
 import { SCRIPTS } from "../api/chat/scripts.js";
 import { isOwnServer, type Provider } from "./servers.js";
@@ -30,10 +31,8 @@ export function Composer({ provider, onSend }: { provider: Provider; onSend: (pr
         </div>
       )}
       <div className="row composer">
-        <textarea
-          aria-label="Message"
+        <MessageBox
           placeholder="Write a message"
-          rows={Math.min(5, draft.split("\n").length)}
           value={draft}
           onChange={(event) => setDraft(event.target.value)}
           onKeyDown={(event) => isSendKey(event) && submit(event)}

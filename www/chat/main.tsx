@@ -1,7 +1,7 @@
-// The chat page. Its conversation is the React recipe of the manual, unchanged.
+// The chat page. Its conversation is the stand-alone React example of the manual, unchanged.
 
 import { useState } from "react";
-import { isBusy, type Turn, useConversation } from "../../docs/examples/react-chat.js";
+import { isBusy, type Turn, useConversation } from "../../docs/examples/use-conversation.js";
 import { TOOL, TOOL_RESULT } from "../api/chat/scripts.js";
 import { ChunkPanel } from "../shared/chunks.js";
 import { Select } from "../shared/fields.js";
@@ -10,6 +10,7 @@ import { Intro, mountPage } from "../shared/page.js";
 import { count } from "../shared/plural.js";
 import { useRedraw } from "../shared/redraw.js";
 import { Composer } from "./composer.js";
+import { OnTextGrowth } from "./parts.js";
 import { ConnectionFields, PROVIDER_NAMES, ScriptNotice } from "./provider.js";
 import { isOwnServer, NEW_CONNECTION, ownRequest, type Provider, scriptedRequest } from "./servers.js";
 import { TurnView } from "./turn.js";
@@ -26,12 +27,12 @@ function Chat() {
   const { turns, send, stop, retry, clear } = useConversation({
     name: provider,
     tools: { [TOOL.name]: () => TOOL_RESULT },
-    ask(history, signal) {
+    ask(history, options) {
       setWire(nextWire);
       const request = isOwnServer(provider)
         ? ownRequest(provider, connections[provider], history)
         : scriptedRequest(provider, history.at(-1) as Turn);
-      return nextWire.read(request, signal);
+      return nextWire.read(request, options);
     },
   });
   const latest = turns.at(-1);
@@ -71,7 +72,12 @@ function Chat() {
               <button type="button" className="small" disabled={!latest || isAnswering} onClick={retry}>
                 Retry
               </button>
-              <button type="button" className="small danger" disabled={!isAnswering} onClick={() => wire.cut()}>
+              <button
+                type="button"
+                className="small danger"
+                disabled={!isAnswering || !!latest?.question}
+                onClick={() => wire.cut()}
+              >
                 Cut the connection
               </button>
               <button type="button" className="small" disabled={!latest} onClick={startAgain}>
@@ -86,9 +92,11 @@ function Chat() {
                 then try cutting the connection halfway.
               </p>
             )}
-            {turns.map((turn) => (
-              <TurnView key={turn.id} turn={turn} wire={turn === latest ? wire : undefined} />
-            ))}
+            <OnTextGrowth value={redraw}>
+              {turns.map((turn) => (
+                <TurnView key={turn.id} turn={turn} wire={turn === latest ? wire : undefined} />
+              ))}
+            </OnTextGrowth>
             {unsent > 0 && (
               <p className="earlier">
                 Not sent to this server: {count(unsent, "turn")} that another provider answered.

@@ -1,10 +1,44 @@
 // An answer's parts. A part that has not changed keeps its identity, so `memo` skips it.
 
 import type { ChatState, Part, ToolResult } from "json-sluice/chat";
-import { memo, type ReactNode } from "react";
+import { createContext, memo, type ReactNode, useContext, useEffect } from "react";
+import { useSmoothText } from "../../docs/examples/react-chat.js";
+import type { statusOf } from "../../docs/examples/use-conversation.js";
 import { Value } from "../shared/value.js";
 
 const MAX_NESTING = 4;
+
+export type Badge = [words: string, tone: string];
+type CallStatus = ReturnType<typeof statusOf>;
+
+const CALL_BADGES: Record<NonNullable<CallStatus>, Badge> = {
+  streaming: ["arriving", "accent"],
+  ready: ["ready", "accent"],
+  "needs-approval": ["needs approval", "accent"],
+  approved: ["allowed", "ok"],
+  denied: ["denied", "warn"],
+  provider: ["run by the provider", "ok"],
+  done: ["done", "ok"],
+  failed: ["broken: not run", "warn"],
+};
+
+/** In a turn that is over, a call that was still waiting will wait for ever. */
+function badgeOfCall(status: CallStatus = "streaming", isLive: boolean): Badge {
+  const isWaiting = status === "streaming" || status === "ready" || status === "needs-approval";
+  return isWaiting && !isLive ? ["interrupted", "warn"] : CALL_BADGES[status];
+}
+
+/** Smoothed text grows between the page's renders, and the box that scrolls after it must hear of that. */
+export const OnTextGrowth = createContext((): void => {});
+
+function Text({ text, isNew }: { text: string; isNew: boolean }) {
+  const shown = useSmoothText(text, isNew);
+  const onGrowth = useContext(OnTextGrowth);
+  useEffect(() => {
+    if (shown) onGrowth();
+  }, [shown, onGrowth]);
+  return <p className="prose">{shown}</p>;
+}
 
 /** A value as nested rows, which fill in as they arrive. */
 const Fields = memo(({ value, depth }: { value: unknown; depth: number }) => {
@@ -50,20 +84,12 @@ interface CardProps {
   label: string;
   title: string;
   value: unknown;
-  isComplete: boolean;
-  isLive: boolean;
-  /** What the badge says of a value that has ended unfinished. */
-  warning: string;
+  badge: Badge;
   error?: string;
 }
 
 /** A value that grows: a call's arguments, or structured output. */
-function Card({ label, title, value, isComplete, isLive, warning, error }: CardProps) {
-  const [tone, status] = isComplete
-    ? ["ok", "complete"]
-    : isLive && !error
-      ? ["accent", "arriving"]
-      : ["warn", warning];
+function Card({ label, title, value, badge: [status, tone], error }: CardProps) {
   return (
     <figure className="panel card" aria-label={label}>
       <figcaption className="panel-head">
@@ -79,16 +105,9 @@ function Card({ label, title, value, isComplete, isLive, warning, error }: CardP
 }
 
 export function ObjectView({ chat, isLive, hasFailed }: { chat: ChatState; isLive: boolean; hasFailed: boolean }) {
-  return (
-    <Card
-      label="Structured output"
-      title="object"
-      value={chat.object}
-      isComplete={chat.done && !hasFailed}
-      isLive={isLive}
-      warning="incomplete"
-    />
-  );
+  const unfinished: Badge = isLive ? ["arriving", "accent"] : ["incomplete", "warn"];
+  const badge: Badge = chat.done && !hasFailed ? ["complete", "ok"] : unfinished;
+  return <Card label="Structured output" title="object" value={chat.object} badge={badge} />;
 }
 
 export function ResultView({ result }: { result: Pick<ToolResult, "output" | "isError"> }) {
@@ -99,10 +118,19 @@ export function ResultView({ result }: { result: Pick<ToolResult, "output" | "is
   );
 }
 
-export const PartView = memo(({ part, isLive }: { part: Part; isLive: boolean }) => {
+interface PartProps {
+  part: Part;
+  /** If the part is a call. */
+  status: CallStatus;
+  isLive: boolean;
+  /** The visitor has not seen it yet, as they have an answer that is kept during a retry. */
+  isNew: boolean;
+}
+
+export const PartView = memo(({ part, status, isLive, isNew }: PartProps) => {
   switch (part.type) {
     case "text":
-      return <p className="prose">{part.text}</p>;
+      return <Text text={part.text} isNew={isNew} />;
     case "refusal":
       return <p className="prose notice warn">{part.text}</p>;
     case "reasoning":
@@ -119,9 +147,7 @@ export const PartView = memo(({ part, isLive }: { part: Part; isLive: boolean })
           label={`Tool call ${part.name}`}
           title={`${part.name}()`}
           value={part.input}
-          isComplete={part.complete}
-          isLive={isLive}
-          warning="incomplete: do not run"
+          badge={badgeOfCall(status, isLive)}
           error={part.error}
         />
       );

@@ -38,7 +38,13 @@ export function ConnectionFields({ server, connection, onChange }: ConnectionPro
   return (
     <>
       <div className="own-server">
-        <TextField label="URL" type="url" placeholder={OWN_SERVERS[server].example} {...bind("url")} />
+        <TextField
+          label="URL"
+          type="url"
+          placeholder={OWN_SERVERS[server].example}
+          value={connection.url}
+          onChange={(url) => onChange({ ...connection, url, key: "" })}
+        />
         <TextField label="Model" {...bind("model")} />
         <TextField label="API key (optional)" type="password" {...bind("key")} />
         <Select label="Ask for" options={ANSWERS} {...bind("answer")} />
@@ -46,7 +52,7 @@ export function ConnectionFields({ server, connection, onChange }: ConnectionPro
       </div>
       <small className="muted">
         Your browser calls this URL directly, so the server must allow {location.origin} through CORS. The key stays in
-        this page's memory and goes nowhere else.
+        this page's memory, and is cleared when the URL changes.
       </small>
     </>
   );

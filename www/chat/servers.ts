@@ -1,7 +1,7 @@
 // The request for an answer: to the demo's scripts, or to the visitor's own server.
 
 import type { ChatOptions } from "json-sluice/chat";
-import { type Turn, toHistory } from "../../docs/examples/react-chat.js";
+import { type Turn, toHistory } from "../../docs/examples/use-conversation.js";
 import { FORMATS, type WireFormat } from "../api/chat/formats.js";
 import { SCRIPTS, TOOL } from "../api/chat/scripts.js";
 import { fetchEndpoint } from "../shared/endpoint.js";
@@ -43,8 +43,17 @@ export interface ChatRequest {
   options: ChatOptions;
 }
 
-export function scriptedRequest(format: WireFormat, { prompt, steps }: Turn): ChatRequest {
-  const path = `api/chat/${format}${steps.length > 0 ? "?after-tool" : ""}`;
+/** The query that tells a script what became of its call. */
+function sequelOf({ steps }: Turn): string {
+  const result = steps.at(-1)?.results.at(-1);
+  if (!result) return "";
+  if ("output" in result) return "?after-tool";
+  return result.approved ? "?approved" : "?denied";
+}
+
+export function scriptedRequest(format: WireFormat, turn: Turn): ChatRequest {
+  const { prompt } = turn;
+  const path = `api/chat/${format}${sequelOf(turn)}`;
   return {
     send: (signal) => fetchEndpoint(path, { method: "POST", body: prompt, signal }),
     options: {

@@ -1,11 +1,11 @@
 // One prompt and its answer, as it streams.
 
-import type { ChatState } from "json-sluice/chat";
-import { Fragment, memo, useEffect, useState } from "react";
-import { isBusy, type Turn } from "../../docs/examples/react-chat.js";
+import { memo, useEffect, useState } from "react";
+import { Approval } from "../../docs/examples/react-chat.js";
+import { isBusy, isLeftOut, type Step, statusOf, type Turn } from "../../docs/examples/use-conversation.js";
 import { Failure } from "../shared/failure.js";
 import { count } from "../shared/plural.js";
-import { ObjectView, PartView, ResultView } from "./parts.js";
+import { type Badge, ObjectView, PartView, ResultView } from "./parts.js";
 import { PROVIDER_NAMES } from "./provider.js";
 import { isOwnServer, type Provider } from "./servers.js";
 import type { Wire } from "./wire.js";
@@ -13,20 +13,8 @@ import type { Wire } from "./wire.js";
 /** After this long with no byte, an answer is no longer called streaming. */
 const QUIET_SECONDS = 2;
 
-type Badge = [words: string, tone: string];
-
-function endingOf(chat: ChatState | undefined): Badge {
-  if (chat?.outcome === "length") return ["cut off at the token limit", "warn"];
-  if (chat?.outcome === "refusal") return ["refused", "warn"];
-  if (chat?.outcome === "other") return ["ended for another reason", "warn"];
-  if (!chat?.parts.length) return ["ended with no answer", "warn"];
-  return chat.parts.some((part) => part.type === "tool-call" && !part.complete)
-    ? ["ended with a broken call", "warn"]
-    : ["done", "ok"];
-}
-
-function badgeOf({ status, steps }: Turn, isQuiet: boolean): Badge {
-  if (status === "done") return endingOf(steps.at(-1)?.chat);
+function badgeOf({ status, problem }: Turn, isQuiet: boolean): Badge {
+  if (status === "done") return problem ? [problem, "warn"] : [status, "ok"];
   if (status === "stopped") return [status, "warn"];
   if (status === "failed") return [status, "danger"];
   return [isQuiet ? "waiting" : status, "accent"];
@@ -43,17 +31,19 @@ function useQuietSeconds(wire: Wire | undefined): number {
 }
 
 function Facts({ turn, wire }: { turn: Turn; wire: Wire | undefined }) {
-  const quietSeconds = useQuietSeconds(isBusy(turn) ? wire : undefined);
+  const quietSeconds = useQuietSeconds(isBusy(turn) && !turn.question ? wire : undefined);
   const isQuiet = quietSeconds >= QUIET_SECONDS;
   const [words, tone] = badgeOf(turn, isQuiet);
   const chat = turn.steps.at(-1)?.chat;
   const tokens = turn.steps.reduce((sum, step) => sum + (step.chat.usage?.outputTokens ?? 0), 0);
+  const unread = turn.steps.flatMap((step) => step.chat.unread ?? []);
   const facts = [
     isQuiet && `no byte for ${quietSeconds} s`,
     PROVIDER_NAMES[turn.backend as Provider],
     isOwnServer(turn.backend) && chat?.model,
     tokens && count(tokens, "token"),
     turn.status === "done" && chat?.finishReason && `finish reason: ${chat.finishReason}`,
+    unread.length > 0 && `not understood: ${unread.join(", ")}`,
   ];
   return (
     <p className="facts muted">
@@ -65,23 +55,29 @@ function Facts({ turn, wire }: { turn: Turn; wire: Wire | undefined }) {
   );
 }
 
-function Answer({ turn, wire }: { turn: Turn; wire?: Wire }) {
+function StepView({ step, turn, isNew }: { step: Step; turn: Turn; isNew: boolean }) {
+  const { chat, results } = step;
   const isLive = isBusy(turn);
   return (
     <>
-      {turn.steps.map(({ chat, results }, stepIndex) => (
-        <Fragment key={stepIndex}>
-          {chat.parts.map((part, index) =>
-            part.type === "text" && chat.object !== undefined ? null : (
-              <PartView key={index} part={part} isLive={isLive} />
-            ),
-          )}
-          {chat.object !== undefined && <ObjectView chat={chat} isLive={isLive} hasFailed={turn.status === "failed"} />}
-          {results.map((result, index) => (
-            <ResultView key={index} result={result} />
-          ))}
-        </Fragment>
+      {chat.parts.map((part, index) => {
+        if (part.type === "text" && chat.object !== undefined) return null;
+        const status = part.type === "tool-call" ? statusOf(part, step) : undefined;
+        return <PartView key={index} part={part} status={status} isLive={isLive} isNew={isNew} />;
+      })}
+      {chat.object !== undefined && <ObjectView chat={chat} isLive={isLive} hasFailed={turn.status === "failed"} />}
+      {results.map((result, index) => "output" in result && <ResultView key={index} result={result} />)}
+    </>
+  );
+}
+
+function Answer({ turn, wire, isNew }: { turn: Turn; wire?: Wire; isNew: boolean }) {
+  return (
+    <>
+      {turn.steps.map((step, index) => (
+        <StepView key={index} step={step} turn={turn} isNew={isNew} />
       ))}
+      {turn.question && <Approval {...turn.question} />}
       {turn.status === "failed" && <Failure error={turn.error} />}
       <Facts turn={turn} wire={wire} />
     </>
@@ -90,16 +86,17 @@ function Answer({ turn, wire }: { turn: Turn; wire?: Wire }) {
 
 /** Only the latest turn has a `wire`. */
 export const TurnView = memo(({ turn, wire }: { turn: Turn; wire: Wire | undefined }) => (
-  <article className="turn" aria-busy={isBusy(turn)}>
+  <article className="turn" aria-busy={isBusy(turn) && !turn.question}>
     <p className="prose prompt">{turn.prompt}</p>
     {turn.kept && (
       <>
-        <Answer turn={turn.kept} />
+        <Answer turn={turn.kept} isNew={false} />
         <p className="retry muted">
           {isBusy(turn) ? "The answer above stands until this retry succeeds." : "The answer above stands."}
         </p>
       </>
     )}
-    <Answer turn={turn} wire={wire} />
+    <Answer turn={turn} wire={wire} isNew />
+    {isLeftOut(turn.kept ?? turn) && <p className="facts muted">This message will not be sent with later ones.</p>}
   </article>
 ));

@@ -1,6 +1,7 @@
 // Stands between a turn's requests and `readChat`, to show their bytes and to cut them.
 
 import { type ChatState, readChat } from "json-sluice/chat";
+import type { Backend } from "../../docs/examples/use-conversation.js";
 import { ChunkLog } from "../shared/chunks.js";
 import { relayBody } from "../shared/relay.js";
 import type { ChatRequest } from "./servers.js";
@@ -24,14 +25,14 @@ export class Wire {
     this.#cut();
   }
 
-  read({ send, options }: ChatRequest, signal: AbortSignal): AsyncIterable<ChatState> {
+  read({ send, options }: ChatRequest, { signal, from }: Parameters<Backend["ask"]>[1]): AsyncIterable<ChatState> {
     this.activeAt = performance.now();
     const response = Promise.race([this.#whenCut, send(signal)]).then((answer) => {
       // With no body to end yet, a cut is what `fetch` reports as a network failure.
       if (!answer) throw new TypeError("it was cut before the headers");
       return relayBody(answer, (chunks) => this.#watch(chunks[Symbol.asyncIterator]()));
     });
-    return readChat(response, { ...options, signal });
+    return readChat(response, { ...options, signal, from });
   }
 
   async *#watch(chunks: AsyncIterator<Uint8Array>): AsyncGenerator<Uint8Array> {

@@ -7,6 +7,8 @@ export interface FormatFacts {
   name: string;
   /** A tool's arguments come in one piece. */
   hasWholeCalls?: true;
+  /** The demo can ask for approval in it. */
+  hasApprovals?: true;
   /** Present if there are scripts that the format has no way to send. */
   canSend?: (script: Script) => boolean;
   /** Present if `readChat` cannot detect the format. */
@@ -39,8 +41,8 @@ const FACTS = {
   "claude-code": { name: "Claude Code" },
   codex: { name: "Codex", hasWholeCalls: true },
   "codex-exec": { name: "codex exec --json", hasWholeCalls: true, canSend: needsNoTokenLimit },
-  "ai-sdk": { name: "Vercel AI SDK", note: "The backend writes it with toResponse." },
-  "ag-ui": { name: "AG-UI", canSend: needsNoTokenLimit },
+  "ai-sdk": { name: "Vercel AI SDK", hasApprovals: true, note: "The backend writes it with toResponse." },
+  "ag-ui": { name: "AG-UI", hasApprovals: true, canSend: needsNoTokenLimit },
   "in-house": { name: "An in-house format", provider: readInHouse, note: "A provider function of ten lines reads it." },
   text: {
     name: "Plain text",

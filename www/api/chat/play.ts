@@ -4,7 +4,16 @@ import { anthropic, claudeCode } from "./anthropic.js";
 import { agUi, inHouse, plainText } from "./backends.js";
 import { FORMATS, type WireFormat } from "./formats.js";
 import { openAiChat, openAiResponses } from "./openai.js";
-import { AFTER_TOOL, ERROR_MESSAGE, SCRIPTS, type Script, UNSCRIPTED } from "./scripts.js";
+import {
+  AFTER_APPROVAL,
+  AFTER_DENIAL,
+  AFTER_TOOL,
+  ERROR_MESSAGE,
+  NO_APPROVALS,
+  SCRIPTS,
+  type Script,
+  UNSCRIPTED,
+} from "./scripts.js";
 import { codex, codexExec, gemini, ollama } from "./whole-calls.js";
 
 const SSE = "text/event-stream";
@@ -26,17 +35,26 @@ export const PLAYERS: Record<WireFormat, Player> = {
   "claude-code": paced(claudeCode, NDJSON),
   codex: paced(codex, NDJSON),
   "codex-exec": paced(codexExec, NDJSON),
-  // As a product's backend would: it reads a vendor's stream, and relays it.
-  "ai-sdk": (script, delay) =>
-    toResponse(readChat(PLAYERS["openai-chat"](script, delay)), { onError: () => ERROR_MESSAGE }),
+  // As a product's backend would: it reads a vendor's stream, or an agent's, and relays it.
+  "ai-sdk": (script, delay) => {
+    const source = script.approval || script.hasResult ? "ag-ui" : "openai-chat";
+    return toResponse(readChat(PLAYERS[source](script, delay)), { onError: () => ERROR_MESSAGE });
+  },
   "ag-ui": paced(agUi, SSE),
   "in-house": paced(inHouse, SSE),
   text: paced(plainText, "text/plain; charset=utf-8"),
 };
 
-/** Plays the script whose prompt is the request's body, or with `?after-tool`, the answer to a tool's result. */
+/** By the parameter that asks for each: the answers to a tool's result, and to the user's word on a call. */
+const SEQUELS = { "after-tool": AFTER_TOOL, approved: AFTER_APPROVAL, denied: AFTER_DENIAL };
+
+/** Plays the sequel that the URL names, or else the script whose prompt is the request's body. */
 export async function playChat(format: WireFormat, request: Request): Promise<Response> {
-  const asked = new URL(request.url).searchParams.has("after-tool") ? AFTER_TOOL : SCRIPTS.get(await request.text());
-  const script = asked && FORMATS[format].canSend?.(asked) !== false ? asked : UNSCRIPTED;
+  const { canSend, hasApprovals } = FORMATS[format];
+  const { searchParams } = new URL(request.url);
+  const sequel = Object.entries(SEQUELS).find(([name]) => searchParams.has(name))?.[1];
+  let script = sequel ?? SCRIPTS.get(await request.text()) ?? UNSCRIPTED;
+  if (script.approval && !hasApprovals) script = NO_APPROVALS;
+  if (canSend?.(script) === false) script = UNSCRIPTED;
   return PLAYERS[format](script, TOKEN_MILLISECONDS);
 }

@@ -7,6 +7,10 @@ export interface Script {
   isJson?: true;
   /** A call of `TOOL`. With the ending "limit", its JSON stops short. */
   toolArguments?: string;
+  /** The backend will run the call once the user allows it. These are the words in which it asks. */
+  approval?: string;
+  /** The answer opens with the result of the call that the user has allowed. */
+  hasResult?: true;
   ending: "stop" | "limit" | "error";
 }
 
@@ -56,6 +60,15 @@ export const SCRIPTS = new Map<string, Script>([
       ending: "stop",
     },
   ],
+  [
+    "Ask me first",
+    {
+      text: "I have a plan for Busan, and will save it if you allow that.",
+      toolArguments: JSON.stringify({ city: "Busan 부산", stops: [{ time: "10:00", place: "Haeundae Beach" }] }),
+      approval: "This replaces the plan that you have saved.",
+      ending: "stop",
+    },
+  ],
   ["Answer as JSON", { text: trip, isJson: true, ending: "stop" }],
   [
     "Write HTML in Korean",
@@ -77,6 +90,15 @@ export const SCRIPTS = new Map<string, Script>([
 
 /** The answer to a tool's result. */
 export const AFTER_TOOL: Script = { text: "It is saved. Have a good trip!", ending: "stop" };
+
+export const AFTER_APPROVAL: Script = { ...AFTER_TOOL, hasResult: true };
+
+export const AFTER_DENIAL: Script = { text: "Then I will leave your plan as it is.", ending: "stop" };
+
+export const NO_APPROVALS: Script = {
+  text: "It takes a backend to ask for approval. Choose the provider Vercel AI SDK or AG-UI, and press Retry.",
+  ending: "stop",
+};
 
 export const UNSCRIPTED: Script = {
   text: "I am a script, so I have no answer to that. Try one of the suggestions, or choose your own server to talk to a real model.",
