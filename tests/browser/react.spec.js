@@ -1,6 +1,8 @@
 // The stand-alone React example of docs/chat.md, rendered by React against a server that sends one event at a time.
 
 import { expect, test } from "@playwright/test";
+import { convertToModelMessages, jsonSchema, streamText, tool } from "ai";
+import { MockLanguageModelV3 } from "ai/test";
 import { testConversation } from "../support/chat-ui.js";
 import { expectStatus, press } from "../support/demo.js";
 import { assistant, callDelta, modelServer, user } from "../support/model-server.js";
@@ -151,19 +153,15 @@ test("a reply that stops early keeps its text and shows the error, until a retry
   await expect(page.locator("p")).toHaveText(["Whole"]);
 });
 
-test("a whole call of an answer that was stopped is not run, and leaves a history that vendors accept", async ({
-  page,
-}) => {
-  (await say(page, "Hi")).emit(
-    { type: "message_start", message: { id: "m", role: "assistant", content: [] } },
-    { type: "content_block_start", index: 0, content_block: { type: "tool_use", id: "k", name: "add", input: {} } },
-    { type: "content_block_stop", index: 0 },
-  );
-  await expect(page.locator("figcaption")).toHaveText("streaming");
+test("stopping after a whole call does not run it, and leaves a history that vendors accept", async ({ page }) => {
+  const first = await say(page, "Hi");
+  first.send(callDelta(0, "add", '{"a":1,"b":1}'));
+  first.send(callDelta(1, "add", '{"a":'));
+  await expect(page.locator("figcaption")).toHaveText(["streaming", "streaming"]);
   await press(page, "Stop");
-  expect((await say(page, "Never mind")).body.messages[2].content).toMatchObject([
-    { tool_use_id: "k", is_error: true },
-  ]);
+  const second = await say(page, "Never mind");
+  expect(second.body.messages[1].tool_calls).toMatchObject([{ id: "call_0" }]);
+  expect(toolOutputs(second)).toEqual([expect.stringContaining("interrupted")]);
   expect(await page.evaluate(() => window.sums)).toBe(0);
 });
 
@@ -224,6 +222,44 @@ test.describe("an `ai` backend", () => {
       { state: "output-denied" },
     ]);
     expect(await sums(page)).toBe(1);
+  });
+
+  test("that is the real `streamText` runs a call only once it is allowed", async ({ page }) => {
+    const finish = (unified) => ({
+      type: "finish",
+      finishReason: { unified },
+      usage: { inputTokens: {}, outputTokens: {} },
+    });
+    const calling = (toolCallId) => [
+      { type: "tool-call", toolCallId, toolName: "erase", input: "{}" },
+      finish("tool-calls"),
+    ];
+    const steps = [calling("a"), calling("b"), [...saying("Erased one."), finish("stop")]];
+    const erased = [];
+    const execute = (_, { toolCallId }) => erased.push(toolCallId);
+    const backend = {
+      model: new MockLanguageModelV3({ doStream: async () => ({ stream: ReadableStream.from(steps.shift()) }) }),
+      tools: { erase: tool({ inputSchema: jsonSchema({}), needsApproval: true, execute }) },
+    };
+    async function respond({ body, response }) {
+      const history = body.messages.map((message) => ({
+        parts: [{ type: "text", text: message.content }],
+        ...message,
+      }));
+      const messages = await convertToModelMessages(history);
+      streamText({ ...backend, messages }).pipeUIMessageStreamToResponse(response);
+    }
+
+    await respond(await say(page, "Erase two"));
+    for (const button of ["Deny", "Allow"]) {
+      await expectStatus(page, "needs approval");
+      expect(erased).toEqual([]);
+      await press(page, button);
+      await respond(await model.next());
+    }
+    await expectStatus(page, "done");
+    await expect(page.locator("figcaption")).toHaveText(["denied", "done"]);
+    expect(erased).toEqual(["b"]);
   });
 
   test("is told no if the user writes on instead of answering", async ({ page }) => {

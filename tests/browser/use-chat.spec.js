@@ -129,6 +129,16 @@ test("a reload resumes the answer, and one after its end adds nothing", async ({
   await expect(page.locator("[data-messages]")).toHaveAttribute("data-messages", "1");
 });
 
+test("a reload after an approval resumes from a replay of both runs, and does not ask again", async ({ page }) => {
+  (await send(page)).emit(...ASKING).end();
+  await press(page, "Allow");
+  await model.next();
+  await page.reload();
+  (await nextResume()).emit(...ASKING, STARTED, RESULT, text("Noted"), FINISHED).end();
+  await expect(page.locator("p")).toHaveText(["Refund me", 'output-available {"usd":500} Paid', "Noted"]);
+  await expectStatus(page, "ready");
+});
+
 test("a backend that is busy is an error that says when to try again", async ({ page }) => {
   (await send(page)).response.writeHead(429, { "retry-after": "7" }).end();
   await expectStatus(page, /busy \(429\).*7 s/);

@@ -2,7 +2,18 @@
 
 import { expect, test } from "@playwright/test";
 import { expectStatus, press } from "./demo.js";
-import { assistant, BAD_ENDINGS, user } from "./model-server.js";
+import { assistant, callDelta, user } from "./model-server.js";
+
+/** Answers that end with no error and yet are no good: the words for each, its last delta, and its finish reason. */
+const BAD_ENDINGS = [
+  ["stopped by a filter", { content: "Half" }, "content_filter"],
+  ["refused", { refusal: "I cannot help." }, "stop"],
+  ["ended with no answer", { content: "\n" }, "stop"],
+  ["ended with reasoning, but no answer", { reasoning_content: "Hmm" }, "stop"],
+  ["ended with a broken call", callDelta(0, "add", '{"a":,}'), "tool_calls"],
+  ["cut off at the token limit", { content: "Half" }, "length"],
+  ["ended for another reason", { content: "Half" }, "something_new"],
+];
 
 /** `say(page, message)` sends a message and returns its request. `getModel()` gives the test's model server. */
 export function testConversation(say, getModel) {
@@ -19,8 +30,7 @@ export function testConversation(say, getModel) {
   });
 
   test("a spoiled call says why it is not run", async ({ page }) => {
-    const call = { index: 0, id: "k", function: { name: "add", arguments: '{"a":' } };
-    (await say(page, "Hi")).send({ tool_calls: [call] }, "tool_calls");
+    (await say(page, "Hi")).send(callDelta(0, "add", '{"a":'), "tool_calls");
     await expectStatus(page, "ended with a broken call");
     await expect(page.getByRole("figure")).toContainText(/not run.*The arguments are cut off/i);
   });
@@ -73,12 +83,14 @@ export function testConversation(say, getModel) {
     await page.evaluate(() => {
       window.shown = new Set();
       new MutationObserver(() => {
-        const text = [...document.querySelectorAll("p")].find((p) => p.textContent.startsWith("🌊"))?.textContent;
+        const text = [...document.querySelectorAll("article p")].find((p) =>
+          p.textContent.startsWith("🌊"),
+        )?.textContent;
         if (text) window.shown.add(text);
       }).observe(document.body, { subtree: true, childList: true, characterData: true });
     });
     request.answer(burst);
-    await page.getByText(burst).waitFor();
+    await page.getByRole("article").getByText(burst).waitFor();
     const shown = await page.evaluate(() => [...window.shown].map((text) => [text.length, text.isWellFormed()]));
     const gains = shown.map(([length], at) => length - (shown[at - 1]?.[0] ?? 0));
     expect(Math.max(...gains)).toBeLessThan(burst.length / 10);

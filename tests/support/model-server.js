@@ -53,16 +53,5 @@ export const callDelta = (index, name, text) => ({
   tool_calls: [{ index, id: `call_${index}`, type: "function", function: { name, arguments: text } }],
 });
 
-/** Answers that end with no error and yet are no good: the words for each, its last delta, and its finish reason. */
-export const BAD_ENDINGS = [
-  ["stopped by a filter", { content: "Half" }, "content_filter"],
-  ["refused", { refusal: "I cannot help." }, "stop"],
-  ["ended with no answer", { content: "\n" }, "stop"],
-  ["ended with reasoning, but no answer", { reasoning_content: "Hmm" }, "stop"],
-  ["ended with a broken call", callDelta(0, "add", '{"a":,}'), "tool_calls"],
-  ["cut off at the token limit", { content: "Half" }, "length"],
-  ["ended for another reason", { content: "Half" }, "something_new"],
-];
-
 export const user = (content) => ({ role: "user", content });
 export const assistant = (content) => ({ role: "assistant", content });

@@ -160,6 +160,8 @@ export const PartView = memo(({ part, status, isLive, isNew }: PartProps) => {
         </Folded>
       );
     default:
+      // The AI SDK's events of approval come as parts too, and the call's card tells of them.
+      if (Object.hasOwn(part.raw ?? {}, "approvalId")) return null;
       return (
         <Folded title="Other content">
           <Value value={part.raw} />

@@ -64,7 +64,7 @@ export const SCRIPTS = new Map<string, Script>([
     "Ask me first",
     {
       text: "I have a plan for Busan, and will save it if you allow that.",
-      toolArguments: JSON.stringify({ city: "Busan 부산", stops: [{ time: "10:00", place: "Haeundae Beach" }] }),
+      toolArguments: JSON.stringify({ city: "Busan", stops: [{ time: "10:00", place: "Haeundae Beach" }] }),
       approval: "This replaces the plan that you have saved.",
       ending: "stop",
     },
