@@ -116,6 +116,19 @@ describe("moving through a remote log", () => {
   });
 });
 
+test("goes to a record in the middle of a batch that is longer than a load", async () => {
+  const batchOf = (first) => ({
+    logEvents: range(first, first + 900).map((id) => ({ timestamp: START + id, message: `m${id}` })),
+  });
+  const text = [0, 900, 1800].map((first) => `${JSON.stringify(batchOf(first))}\n`).join("");
+  const rows = await localRows(text, { layout: "auto" });
+  const log = await (await serveFile(text)).open(SMALL);
+  for (const id of [1500, 2600, 700]) {
+    expect((await rowAt(log, await log.seekOffset(rows[id].offset))).message).toBe(`m${id}`);
+    expect((await rowAt(log, await log.seekTime(START + id + 1))).message).toBe(`m${id + 1}`);
+  }
+});
+
 describe("seekTime", { timeout: 300_000 }, () => {
   const banner = "building…\n".repeat(40_000);
   test.for([

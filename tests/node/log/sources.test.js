@@ -7,6 +7,7 @@ import { StreamError } from "json-sluice";
 import { Log, openLog } from "json-sluice/log";
 import { describe, expect, test, vi } from "vitest";
 import { leftOver } from "../../../js/log/source/gunzip.js";
+import { LiveLog } from "../../../js/log/viewer.js";
 import { errorFrom, postableError } from "../../../js/worker/thread.js";
 import { encode, splitAtRandom, streamOf } from "../../support/streams.js";
 import { rowsOf } from "./reference.js";
@@ -178,6 +179,25 @@ describe("with maxBytes, a line over the size limit is one row", () => {
     ]);
     expect(await (await log.toBlob()).text()).toBe(rows.map(({ raw }) => `${raw}\n`).join(""));
   });
+});
+
+test("a tail that is indexed again keeps its rows, their lines and its count of dropped rows", async () => {
+  const options = { layout: "auto", maxBytes: 4000 };
+  const stream = new PassThrough();
+  const tail = new LiveLog(options, { signal: new AbortController().signal, onChange: () => {} });
+  const reading = tail.read(stream);
+  stream.write(numbers(1000).replace(/\d+/g, '{"n":"$&"}'));
+  stream.write('{"n":"10');
+  await vi.waitFor(() => expect(tail.log.count + tail.log.dropped).toBe(1000));
+  const { dropped } = tail.log;
+  await tail.reindex({ ...options, layout: { message: "n" } });
+  expect([tail.log.dropped, tail.log.count]).toEqual([dropped, 1000 - dropped]);
+  stream.end('00"}\n');
+  await reading;
+  await tail.feeder.flush(true);
+  const rows = await rowsOf(tail.log);
+  expect([dropped > 0, rows.at(-1).message]).toEqual([true, "1000"]);
+  expect(rows.filter(({ line, message }) => `${line - 1}` !== message)).toEqual([]);
 });
 
 test("a worker that cannot start gets a note, on the log and on its matches", async () => {
