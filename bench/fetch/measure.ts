@@ -33,8 +33,9 @@ class Referee {
   async check(tab: Tab, name: Name): Promise<void> {
     for (const method of this.#checked.has(name) ? (["count"] as const) : (["count", "digest"] as const)) {
       const got = await tab.call(method);
+      if (got === 0) throw new Error(`${name} gave no rows.`);
       const expected = this.#expected.get(method) ?? got;
-      if (got !== expected || got === 0) throw new Error(`${name} gave ${got}, and the plain loop gave ${expected}.`);
+      if (got !== expected) throw new Error(`${name} gave ${got}, and the plain loop gave ${expected}.`);
       this.#expected.set(method, got);
     }
     this.#checked.add(name);
@@ -101,8 +102,10 @@ async function measureMemory(heat: Heat, referee: Referee, note: Note): Promise<
     const { weigh } = tab.instruments as Instruments;
     for (const [name, application] of heat.applications) {
       await tab.call("run", application);
-      const withResult = await weigh();
       await referee.check(tab, name);
+      // The check may flatten strings, so what is weighed comes from a run of its own.
+      await tab.call("run", application);
+      const withResult = await weigh();
       await tab.call("drop");
       note(name, { held: withResult - (await weigh()) });
     }

@@ -16,7 +16,7 @@ import { type Engine, launch, type Profile } from "./tabs.js";
 export interface FetchSettings {
   browser: Engine;
   megabytes: number;
-  /** Who runs beside the plain loop, in place of the suite's own list. */
+  /** Of a suite's contenders, only these run beside the plain loop. */
   contenders: string[] | undefined;
   /** A folder for a CPU profile of each warm contender on each file. */
   profiles: string | undefined;
@@ -26,7 +26,7 @@ function chooseContenders({ contenders }: FetchSuite, chosen: string[] | undefin
   if (!chosen) return contenders;
   const unknown = chosen.find((name) => !Object.hasOwn(MODULES, name));
   if (unknown) throw new Error(`${unknown} is no contender. This suite has ${contenders.join()}.`);
-  return [...new Set([contenders[0], ...chosen])] as Name[];
+  return contenders.filter((name, index) => index === 0 || chosen.includes(name));
 }
 
 function samplesOf({ paths, plan }: Site): Sample[] {
@@ -62,7 +62,6 @@ export async function reportFetch(
     server.addScript("dist/loop-worker", await bundleWith("fetch/contenders/loop-worker.ts", site.dist));
   }
   const { needs, kilobytes } = suite;
-  const size = kilobytes ? kilobytes * 1024 : megabytes * MEGABYTE;
   const inputs = samplesOf(site)
     .map(prepare)
     .filter((input) => !needs || input[needs]);
@@ -78,7 +77,8 @@ export async function reportFetch(
         writeFileSync(join(profiles as string, `${file}-${name}.cpuprofile`), JSON.stringify(profile));
         notes.push(formatProfile(`${name} on ${file}`, profile));
       }
-      server.setBody(bodyOf(bytes, size));
+      // The filter was chosen on the whole file, and a part of it might have no match.
+      server.setBody(bodyOf(bytes, kilobytes ? kilobytes * 1024 : Math.max(megabytes * MEGABYTE, bytes.length)));
       const task = server.addScript(`task-${++tasksServed}`, code);
       const onProfile = profiles ? saveProfile : undefined;
       results.set(file, await measure({ suite, tabs, task, applications, rounds: site.plan.rounds, onProfile }));

@@ -17,7 +17,7 @@ const TITLES: Record<Measure, string> = {
 };
 
 /** The means over the files, and then a table by file for each measure. */
-export function formatResults({ pairs = [], kilobytes }: FetchSuite, results: Results): string {
+export function formatResults({ kind, pairs = [], kilobytes }: FetchSuite, results: Results): string {
   const files = [...results.values()];
   const first = files[0] as Map<Name, Figures>;
   const names = [...first.keys()];
@@ -28,8 +28,10 @@ export function formatResults({ pairs = [], kilobytes }: FetchSuite, results: Re
   const measures = (Object.keys(TITLES) as Measure[]).filter(isKnown);
   const titles = measures.map((measure) => TITLES[measure]);
 
-  const mean = (over: typeof files, name: Name, measure: Measure): number =>
-    geometricMean(over.map((file) => file.get(name)?.[measure] as number));
+  function mean(over: typeof files, name: Name, measure: Measure): number {
+    const values = over.map((file) => file.get(name)?.[measure] as number);
+    return measure === "held" ? values.reduce((sum, value) => sum + value) / values.length : geometricMean(values);
+  }
   function cell(over: typeof files, name: Name, rival: Name, measure: Measure): string {
     const value = mean(over, name, measure);
     if (measure === "held") return formatSize(value);
@@ -54,7 +56,7 @@ export function formatResults({ pairs = [], kilobytes }: FetchSuite, results: Re
       [...results].map(([label, file]) => [label, ...names.map((name) => cell([file], name, loop, measure))]),
     ),
   );
-  return [table(["Geometric mean", ...titles], means), ...byFile].join("\n\n");
+  return [table([kind === "memory" ? "Mean" : "Geometric mean", ...titles], means), ...byFile].join("\n\n");
 }
 
 /** The functions in which the most time was spent, their callees apart. */

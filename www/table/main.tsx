@@ -138,7 +138,7 @@ function TablePage() {
             <p className="muted note">
               {hasServer
                 ? "Each load is a real fetch of rows that the server wrote beforehand."
-                : "This copy has no server, so a worker writes the rows into a Blob beforehand."}{" "}
+                : "This copy has no server, so a worker writes the rows into a Blob beforehand. Like a cached response, a Blob never makes the loop wait, so the loop never lets the page draw."}{" "}
               The times include drawing, and a first load includes starting up.
             </p>
           </div>
