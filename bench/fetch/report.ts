@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { bundleExport, bundleWith } from "../bundle.js";
 import type { Server, Site } from "../server.js";
 import { generateSamples } from "../suites/generate.js";
-import { type Bytes, MEGABYTE, repeat } from "../suites/input.js";
+import { type Bytes, encode, MEGABYTE, repeat } from "../suites/input.js";
 import type { Sample } from "../suites/measure.js";
 import { measure } from "./measure.js";
 import { prepare } from "./prepare.js";
@@ -31,7 +31,11 @@ function chooseContenders({ contenders }: FetchSuite, chosen: string[] | undefin
 
 function samplesOf({ paths, plan }: Site): Sample[] {
   if (paths.length === 0) return generateSamples();
-  return paths.map((path, index) => ({ name: plan.files[index] as string, bytes: readFileSync(path) }));
+  return paths.map((path, index) => {
+    // Some rivals fail on a blank line, and all on a byte order mark that is repeated.
+    const lines = new TextDecoder().decode(readFileSync(path)).split("\n");
+    return { name: plan.files[index] as string, bytes: encode(lines.filter((line) => line.trim()).join("\n")) };
+  });
 }
 
 /** The lines, over and over, to the end of the one that reaches `size` bytes. */
