@@ -1,7 +1,6 @@
 // The speed suites. They run in any browser, for `npm run bench` and for the demo's benchmark page.
 
 import { array } from "./array.js";
-import { keptColumns, keptRows } from "./kept.js";
 import type { Suite } from "./measure.js";
 import { libraries, ndjson } from "./ndjson.js";
 import { partial } from "./partial.js";
@@ -11,4 +10,4 @@ import { where } from "./where.js";
 export { generateSamples } from "./generate.js";
 export { type Comparison, geometricMean, type Row, ratio, type Settings, type Suite } from "./measure.js";
 
-export const suites: Suite[] = [keptRows, keptColumns, ndjson, where, sse, partial, array, libraries];
+export const suites: Suite[] = [ndjson, where, sse, partial, array, libraries];

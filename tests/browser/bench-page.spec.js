@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { suites } from "../../bench/suites/index.ts";
+import { suites } from "../../www/bench/suites.ts";
 import { expectStatus, press, startStaticSite, useSite, watchProblems } from "../support/demo.js";
 
 const site = useSite(startStaticSite);

@@ -1,9 +1,10 @@
 import { useCallback, useEffect, useState } from "react";
-import { type Comparison, type Row, suites } from "../../bench/suites/index.js";
+import type { Comparison, Row } from "../../bench/suites/index.js";
 import { Select } from "../shared/fields.js";
 import { Intro, mountPage } from "../shared/page.js";
 import { count } from "../shared/plural.js";
 import { Charts } from "./chart.js";
+import { suites } from "./suites.js";
 import type { Job, Report } from "./worker.js";
 import "./bench.css";
 

@@ -1,6 +1,7 @@
 // Runs the suites of `npm run bench` off the main thread, so that the page stays alive and can stop them.
 
-import { generateSamples, type Row, type Settings, suites } from "../../bench/suites/index.js";
+import { generateSamples, type Row, type Settings } from "../../bench/suites/index.js";
+import { suites } from "./suites.js";
 
 export interface Job extends Pick<Settings, "megabytes" | "arrayMegabytes" | "rounds"> {
   suiteIds: string[];

@@ -1,13 +1,14 @@
-// The applications of ../fetch, for the demo's benchmark page. It may have no server, and can measure only wall time, so
-// here they read a Blob.
+// The page's suites. The first two race the applications of bench/fetch, but on a Blob and in wall time, since the page
+// may have no server and cannot read the CPU's clocks.
 
-import { loop, loopColumns } from "../fetch/contenders/loops.js";
-import { batch, columns, pipe } from "../fetch/contenders/page.js";
-import { worker, workerColumns } from "../fetch/contenders/worker.js";
-import type { Contender as Application, Task } from "../fetch/task.js";
-import { generateLog } from "./generate.js";
-import { type Bytes, encode, MEGABYTE, repeat } from "./input.js";
-import { type Contender, keep, type Row, race, type Settings, type Suite } from "./measure.js";
+import { loop, loopColumns } from "../../bench/fetch/contenders/loops.js";
+import { batch, columns, pipe } from "../../bench/fetch/contenders/page.js";
+import { worker, workerColumns } from "../../bench/fetch/contenders/worker.js";
+import type { Contender as Application, Task } from "../../bench/fetch/task.js";
+import { generateLog } from "../../bench/suites/generate.js";
+import { suites as fromMemory } from "../../bench/suites/index.js";
+import { type Bytes, encode, MEGABYTE, repeat } from "../../bench/suites/input.js";
+import { type Contender, keep, type Row, race, type Settings, type Suite } from "../../bench/suites/measure.js";
 
 const LOOP = "plain loop";
 
@@ -60,7 +61,7 @@ function raceOnBlob(
 const againstLoop = (...names: string[]): Suite["comparisons"] =>
   names.map((ours) => ({ label: `${ours} / ${LOOP}`, ours, rivals: [LOOP] }));
 
-export const keptRows: Suite = {
+const keptRows: Suite = {
   id: "kept-rows",
   title: "A response with every row kept",
   comparisons: againstLoop("batch", "JsonParseStream", "in the worker"),
@@ -70,7 +71,7 @@ export const keptRows: Suite = {
   },
 };
 
-export const keptColumns: Suite = {
+const keptColumns: Suite = {
   id: "kept-columns",
   title: "Three columns as typed arrays",
   comparisons: againstLoop("parseColumns", "in the worker"),
@@ -79,3 +80,5 @@ export const keptColumns: Suite = {
     yield await raceOnBlob("log records", encode(generateLog()), applications, settings);
   },
 };
+
+export const suites: Suite[] = [keptRows, keptColumns, ...fromMemory];
