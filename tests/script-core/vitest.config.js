@@ -15,7 +15,13 @@ const PORTABLE = [
   "chat/{agents,captures,cases,own-format,providers,structured,to-messages}",
   "log/{cases,filter,query,summary}",
 ];
-const NODE_ONLY = ["partial", "core/values", "chat/{backends,kept,programs,read-chat}", "log/{index,layout,sources}"];
+const NODE_ONLY = [
+  "partial",
+  "core/values",
+  "columns/{property,streams,values}",
+  "chat/{backends,kept,programs,read-chat}",
+  "log/{index,layout,sources}",
+];
 
 const testFiles = (names) => names.map((name) => `tests/node/${name}.test.js`);
 const here = (name) => join(import.meta.dirname, name);
