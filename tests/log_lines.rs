@@ -107,6 +107,8 @@ const ENTRIES: &[(&str, &str)] = &[
     ("2026-03-09 08:00:01 INFO TypeError: handled", "T info TypeError: handled"),
     ("ERROR: job due 2026-03-09 08:00:01 is late", "- error job due 2026-03-09 08:00:01 is late"),
     ("ts=2026-03-09T08:00:01Z lvl=warn msg=\"a \\\"b\\\"\"", "T warn a \"b\""),
+    ("time=\"2026-03-09T09:00:01+01:00\" level=warning msg=low level=info", "T warn low"),
+    ("level=warn caller=a.go:1 ts=2026-03-09T08:00:01Z msg=low", "T warn low"),
     ("2026-03-09T08:00:01Z method=GET status=503", "T error method=GET status=503"),
     ("started_at=2026-03-09T08:00:01Z n=1", "T - {line}"),
     ("[09/Mar/2026 08:00:01] \"GET / HTTP/1.1\" 404 5", "T warn GET / HTTP/1.1"),
@@ -167,6 +169,9 @@ const RECORDS: &[(&str, &str)] = &[
     (r#"{"record":{"level":{"name":"AUDIT","no":40},"message":"a"}}"#, "- error a"),
     (r#"{"reqId":"r","level":1,"remoteAddr":"","app":"x","message":"a","version":"30"}"#, "- info a"),
     (r#"{"short_message":"a","timestamp":1773043201,"level":3}"#, "T error a"),
+    (r#"{"level":50,"timestamp":1773043201,"pid":1,"hostname":"h","message":"a"}"#, "T error a"),
+    (r#"{"levelname":"INFO","created":1773043201.0,"message":"a"}"#, "T info a"),
+    (r#"{"level":"info","message":"a","timestamp":"Monday","startTime":1773043201}"#, "- info a"),
     (r#"{"level":1,"s":30}"#, "- - -"),
     (r#"{"__REALTIME_TIMESTAMP":"1773043201000000","PRIORITY":["3","6"],"MESSAGE":["a",[98]]}"#, "T error a\nb"),
     (r#"{"expires_time":"2030-01-01T00:00:00Z","bornAt":"2001-01-01T00:00:00Z","eventTs":1773043201}"#, "T - -"),
@@ -212,7 +217,7 @@ fn a_pattern_masks_each_word_with_a_digit() {
         ("sent to ada@example.test \t as deadbeef, a facade ", "sent to * as *, a facade"),
         ("a \x1b[31mred\x1b[0m ** one", "a red * one"),
         ("订单123超时", "订单*超时"),
-        ("    at run (app.js:1)", "null"),
+        ("\x1b[90m    at run (app.js:1)", "null"),
     ];
     check("pattern", &cases);
     check("pattern", &[(&"é".repeat(5000), &format!("{}…", "é".repeat(256)))]);

@@ -42,7 +42,7 @@ export type Row = {
   level?: Level;
   /** Of a line of text, what follows its wrapper, its time and its level. */
   message?: string;
-  /** The dotted fields of `value` that the three came from. */
+  /** The dotted fields of `value` or `attributes` that the three came from. */
   fields?: { time?: string; level?: string; message?: string };
   wrapper?: Wrapper;
   /** Fields that are not members of `value`: those of logfmt, of an access log, and of OTLP's list. */

@@ -146,21 +146,13 @@ impl<'a> FactFinder<'a> {
         if (entry.time.is_some() && entry.level.is_some()) || !entry.is_logfmt() {
             return facts;
         }
-        // A time or a level is read from a pair's value as it would be from JSON, so the pairs need not be rewritten.
         let bytes = entry.rest;
-        let pairs = || logfmt::pairs(bytes).map(|(key, place)| (key, Value { bytes, at: place.start }));
-        let places = || pairs().map(|(key, value)| (key, value.at));
-        // Loggers start with their time and level, and then nothing later can outrank those but a field of the user's.
-        if !self.layout.has_user_fields() {
-            self.layout.finder.meet(places(), 2);
-            let record = self.layout.record(bytes);
-            if let Some((time, _)) = record.time(&mut self.scratch)
-                && let Some((level, _)) = record.stated_level(&mut self.scratch)
-            {
-                return facts.or(Some(time), Some(level));
-            }
+        if let Some((time, level)) = logfmt::leading_time_and_level(bytes).filter(|_| self.layout.is_automatic()) {
+            return facts.or(Some(time), Some(level));
         }
-        self.layout.finder.meet(places(), usize::MAX);
+        // A time or a level is read from a pair's value as it would be from JSON, so the pairs need not be rewritten.
+        let pairs = || logfmt::pairs(bytes).map(|(key, place)| (key, Value { bytes, at: place.start }));
+        self.layout.finder.meet(pairs().map(|(key, value)| (key, value.at)));
         self.with_fields(facts, bytes, &mut pairs())
     }
 }
@@ -171,5 +163,5 @@ pub fn guessed_time<'t>(
     members: &mut dyn Iterator<Item = (&'t [u8], Value<'t>)>,
     scratch: &mut Vec<u8>,
 ) -> Option<(Time, &'t [u8])> {
-    if record.has_known_logger() { None } else { guess_time(members, scratch) }
+    if record.has_loggers_time() { None } else { guess_time(members, scratch) }
 }

@@ -111,13 +111,10 @@ impl Finder {
         (fault_at <= brace && fault_from(brace).is_none()).then_some(brace)
     }
 
-    /// In place of a walk, takes the keys of a record that is not JSON, each with where its value starts. It
-    /// stops once it has found `enough` fields.
-    pub fn meet<'a>(&mut self, mut pairs: impl Iterator<Item = (&'a [u8], usize)>, enough: usize) {
+    /// In place of a walk, takes the keys of a record that is not JSON, each with where its value starts.
+    pub fn meet<'a>(&mut self, pairs: impl Iterator<Item = (&'a [u8], usize)>) {
         self.found.clear();
-        while self.found.len() < enough
-            && let Some((key, value_at)) = pairs.next()
-        {
+        for (key, value_at) in pairs {
             if let Some(node) = step(&self.buckets, ROOT, key) {
                 note(&mut self.found, node, value_at, 0);
             }

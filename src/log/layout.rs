@@ -45,7 +45,7 @@ enum Authority {
 /// A bit for each of some fields that tell what a record is.
 type Marks = u64;
 /// A bit for each of some loggers, by their places in the table.
-type Loggers = u32;
+type Loggers = u64;
 
 /// What is known of a field.
 #[derive(Clone, Copy, Default)]
@@ -171,8 +171,9 @@ impl Layout {
         self.uses[node].scale == Scale::Guessed
     }
 
-    pub fn has_user_fields(&self) -> bool {
-        self.last_user_rank > 0
+    /// The user has named no field and no level.
+    pub fn is_automatic(&self) -> bool {
+        self.last_user_rank == 0 && self.levels.0.is_empty()
     }
 
     /// The record that `finder` has just walked in `bytes`.
@@ -237,8 +238,13 @@ impl<'a> Record<'_, 'a> {
         LOGGERS.get(self.logger.trailing_zeros() as usize).map_or(Scale::Unknown, |logger| logger.scale)
     }
 
-    pub fn has_known_logger(&self) -> bool {
-        self.logger != 0
+    /// Its logger has written a time, though perhaps not one that can be read.
+    pub fn has_loggers_time(&self) -> bool {
+        self.layout
+            .finder
+            .found()
+            .iter()
+            .any(|found| self.layout.uses[found.node].loggers[Role::Time as usize] & self.logger != 0)
     }
 
     /// It has a member that a batch keeps its records in.
@@ -270,7 +276,7 @@ impl<'a> Record<'_, 'a> {
             }
             // The usual name is on pino's scale only while nothing says that the record is from another logger.
             let scale = match self.layout.uses[node].scale {
-                Scale::Pino if self.has_known_logger() => self.scale(),
+                Scale::Pino if self.logger != 0 => self.scale(),
                 scale => scale,
             };
             self.layout.levels.read(value.text(scratch)?, scale)

@@ -4,7 +4,7 @@
 //! before it. The start of a [`crash`] takes their time, and is at least an error. Any other line goes on with them.
 
 mod access;
-mod crash;
+pub mod crash;
 mod head;
 pub mod logfmt;
 
@@ -12,7 +12,8 @@ use super::level::Level;
 use super::text::{ESCAPE, remove_control_sequences};
 use super::time::{Stamp, Time};
 use super::value::Members;
-use crate::json::simd::find_either;
+use crate::json::peek;
+use crate::json::simd::{Block, WIDTH};
 use access::Access;
 use alloc::vec::Vec;
 use head::Head;
@@ -41,14 +42,14 @@ enum Form<'a> {
 impl<'a> Line<'a> {
     /// A line with colour codes near its start is read without them, from `uncoloured`.
     pub fn read(mut text: &'a [u8], uncoloured: &'a mut Vec<u8>) -> Self {
-        const NEAR: usize = 48;
-        if find_either(&text[..text.len().min(NEAR)], 0, ESCAPE, ESCAPE).is_some() {
+        let has_escape = |block: usize| Block::load(text, block * WIDTH).either(ESCAPE, ESCAPE) != 0;
+        if (0..3).any(has_escape) {
             uncoloured.clear();
             uncoloured.extend_from_slice(text);
             remove_control_sequences(uncoloured);
             text = uncoloured;
         }
-        let first_stamp = Stamp::read(text, 0);
+        let first_stamp = if peek(text, 0).is_ascii_lowercase() { None } else { Stamp::read(text, 0) };
         if first_stamp.is_none() {
             if logfmt::starts(text) {
                 return Self::Entry(Entry { time: None, level: None, rest: text, form: Form::Logfmt });

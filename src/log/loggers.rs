@@ -67,7 +67,9 @@ pub const LOGGERS: &[Logger] = &[
     logger("short_message", "timestamp", "level", Syslog, "short_message"),
     // pino, bunyan
     logger("pid hostname msg", "time", "level", Pino, "msg"),
-    // winston, whose users may add a pid and a hostname
+    // pino with other keys, or winston with a pid and a hostname
+    logger("pid hostname timestamp message", "timestamp", "level", Pino, "message"),
+    // winston
     logger("timestamp level message", "timestamp", "level", Unknown, "message"),
     // pino, with no message
     logger("pid hostname time", "time", "level", Pino, "msg"),

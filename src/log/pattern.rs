@@ -3,6 +3,7 @@
 //! A word is variable if it has a digit or is an address. The host joins patterns that differ in one other word, and
 //! writes `**` for that.
 
+use super::line::crash::surrounds_error;
 use super::numbering::Numbering;
 use super::reader::Reader;
 use super::row::{INHERITS, Row, Segment};
@@ -67,11 +68,16 @@ pub fn keep_with_pattern(reader: &mut Reader, segment: Segment, rows: &mut Vec<u
     rows.retain(|&number| pattern_of(reader, segment.row(number), &mut buffer).is_some_and(is_wanted));
 }
 
-/// A stack frame has none, or the frames of one error would outnumber all else.
+/// A stack frame and the like have none, or one error would seem to be of many kinds.
 fn pattern_of<'a>(reader: &mut Reader, row: Row, buffer: &'a mut Vec<u8>) -> Option<&'a [u8]> {
     let message = reader.message(row)?;
-    if row.is(INHERITS) && message.first().is_some_and(u8::is_ascii_whitespace) {
-        return None;
+    if row.is(INHERITS) {
+        buffer.clear();
+        buffer.extend_from_slice(message);
+        remove_control_sequences(buffer);
+        if surrounds_error(buffer) {
+            return None;
+        }
     }
     write_pattern(message, buffer);
     (!buffer.is_empty()).then_some(buffer)

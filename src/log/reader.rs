@@ -302,11 +302,13 @@ impl Reader {
         if opened.has_wrapper() {
             opened.write_wrapper(members.key(b"wrapper"));
         }
-        if let Some(attributes) = opened.attributes(&mut self.buffers) {
+        let attributes = opened.attributes(&mut self.buffers);
+        if let Some(attributes) = attributes {
             members.key(b"attributes").extend_from_slice(attributes);
         }
-        if !row.is(INHERITS | TEXT) && layout.finder.walk(opened.text, 0, rules).is_ok() {
-            write_fields(layout, opened.text, members.key(b"fields"));
+        let record = if row.is(INHERITS | TEXT) { attributes } else { Some(opened.text) };
+        if let Some(json) = record.filter(|json| layout.finder.walk(json, 0, rules).is_ok()) {
+            write_fields(layout, json, members.key(b"fields"));
         }
         if let Some(message) = opened.message(layout, rules, &mut self.buffers) {
             write_string(message, members.key(b"message"));

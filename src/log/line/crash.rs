@@ -1,8 +1,9 @@
 //! The first line of what a dying program prints. Prose that mentions an error does not start as these do.
 
+const TRACEBACK: &str = "Traceback (most recent call last):";
 const OPENINGS: &[&str] = &[
     // Python
-    "Traceback (most recent call last):",
+    TRACEBACK,
     "  + Exception Group Traceback",
     "Fatal Python error: ",
     // Java, and Python's threads
@@ -33,6 +34,21 @@ pub fn starts(text: &[u8]) -> bool {
             && (holds(text, b" panicked at ") || holds(text, b" has overflowed its stack")))
         || is_place_of_throw(text)
         || (text.ends_with(b"Error)") && holds(text, b":in "))
+}
+
+/// Whether a line is one of those around an error's message: a frame, quoted source, or what a runtime always prints.
+pub fn surrounds_error(text: &[u8]) -> bool {
+    const ALWAYS: &[&str] = &[
+        TRACEBACK,
+        "During handling of ",
+        "The above exception ",
+        "Node.js v",
+        "(Use `node ",
+        "note: run with `RUST_",
+    ];
+    matches!(text, [b' ' | b'\t', ..] | [.., b';' | b'{' | b'('] | [b'}' | b']' | b'^'])
+        || ALWAYS.iter().any(|start| text.starts_with(start.as_bytes()))
+        || is_place_of_throw(text)
 }
 
 fn holds(text: &[u8], part: &[u8]) -> bool {

@@ -3,7 +3,10 @@
 use crate::json::simd::find_either;
 use crate::json::{Rules, peek, string};
 use crate::log::amount::is_integer;
+use crate::log::layout::EARLIEST_TIME;
+use crate::log::level::{Level, Scale};
 use crate::log::text::{decode_string, write_string};
+use crate::log::time::{Stamp, Time};
 use crate::log::value::Members;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -35,6 +38,17 @@ pub fn starts(text: &[u8]) -> bool {
         let rest = &text[end_of_value(text, key.len() + 1)..];
         key_at(rest.trim_ascii_start(), 0).is_some()
     })
+}
+
+/// Most loggers start with `time=… level=…` or `ts=… level=…`, which spares a look at the other pairs.
+#[inline(always)]
+pub fn leading_time_and_level(text: &[u8]) -> Option<(Time, Level)> {
+    let ([b't', b'i', b'm', b'e', b'=', value @ ..] | [b't', b's', b'=', value @ ..]) = text else { return None };
+    let quotes = usize::from(peek(value, 0) == b'"');
+    let Stamp { time, end } = Stamp::read(value, quotes)?;
+    let [b' ', b'l', b'e', b'v', b'e', b'l', b'=', rest @ ..] = value.get(end + quotes..)? else { return None };
+    let name = &rest[..rest.iter().position(|&byte| byte == b' ')?];
+    time.filter(|time| time.milliseconds >= EARLIEST_TIME).zip(Level::read(name, Scale::Unknown))
 }
 
 /// Each key, and where its value is, with any quotes. Words that are no pairs are passed over.

@@ -33,6 +33,17 @@ describe("what a real program wrote", () => {
   });
 });
 
+test("a crash is of one pattern, whatever its runtime prints around it", async () => {
+  const log = await openText(sample("node-crashes.txt") + sample("python.txt"));
+  expect((await (await log.filter({ query: "level:error" })).patterns()).map(({ pattern }) => pattern)).toEqual([
+    "TimeoutError: pool timeout for order *",
+    "TypeError: Cannot read properties of null (reading 'id')",
+    "Error: ENOENT: no such file or directory, open 'missing.json'",
+    "no config",
+    "worker job * failed",
+  ]);
+});
+
 describe("the attributes of a line of text", () => {
   test("are fields to every query and summary, and it keeps its error", async () => {
     const log = await openText(`${sample("nginx-access.txt")}msg=done took=1.5s status=200\nplain text\n`);
@@ -40,6 +51,7 @@ describe("the attributes of a line of text", () => {
       attributes: { client: "127.0.0.1", user: "ada", method: "GET", path: "/pay", status: 502, bytes: 157 },
       error: { code: "syntax" },
     });
+    expect((await rowsOf(log))[5].fields).toEqual({ message: "msg" });
     const queries = ["status:4xx", "status!=200", "agent~curl", "path:/ok*", "took>1s", "took<=1499", "message:done"];
     expect(await Promise.all(queries.map((query) => countOf(log, query)))).toEqual([2, 3, 3, 2, 1, 0, 1]);
     expect(await log.countBy("status", { limit: 1 })).toEqual({
