@@ -142,9 +142,9 @@ impl Reader<'_> {
     #[inline(always)]
     fn level_of(&self, start: usize, end: usize, follows_stamp: bool, is_first_word: bool) -> Option<Level> {
         let next = peek(self.text, end);
-        if !matches!(next, 0 | b' ' | b'\t' | b':' | b'|' | b'[' | b']' | b'>')
-            && !(next == b'/' && self.is_in_brackets)
-        {
+        let is_whole = matches!(next, 0 | b' ' | b'\t' | b':' | b'|' | b'[' | b']' | b'>')
+            || (next == b'/' && self.is_in_brackets);
+        if !is_whole {
             return None;
         }
         let name = &self.text[start..end];
