@@ -12,6 +12,7 @@ import type { ColumnsOptions, ParseColumns, Table } from "./types.js";
 
 /** Stands for a stage that is still loading. Until `start`, it can only be labelled and closed. */
 class LateStage implements Stage<Chunk, Table> {
+  readonly borrowsChunks = true;
   #stage!: ColumnStage<Chunk>;
   #label: Label = {};
   #wake!: () => void;

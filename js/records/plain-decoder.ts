@@ -30,6 +30,7 @@ export interface DecoderSettings {
  * schema, so that a chat does not carry their code: `RecordDecoder` adds them.
  */
 export class PlainDecoder<In = Chunk> implements Stage<In, unknown> {
+  readonly borrowsChunks = true;
   readonly #options: ParseOptions;
   readonly #takes: readonly string[] | undefined;
   readonly #reader: Records<In>;

@@ -3,7 +3,12 @@
 import type { Chunk } from "../options/types.js";
 import type { OpenSource, Receiver } from "./pump.js";
 
-export type Chunks<In = Chunk> = ReadableStream<In> | Iterable<In> | AsyncIterable<In>;
+/** What is needed of a ReadableStream. */
+export interface Readable<In> {
+  getReader(): Pick<ReadableStreamDefaultReader<In>, "read" | "cancel" | "releaseLock">;
+}
+
+export type Chunks<In = Chunk> = Readable<In> | Iterable<In> | AsyncIterable<In>;
 export type ChunkReceiver<In = Chunk> = Omit<Receiver<In>, "label">;
 
 /** A source's failure to stop is of no use to a reader that has left. */

@@ -6,6 +6,8 @@ import type { Label, Stage } from "./stage.js";
 
 /** Where a source puts what it gets. It answers each `request` with one call of `give`, `end` or `fail`. */
 export interface Receiver<In> {
+  /** A chunk need hold only until the next request. */
+  readonly borrowsChunks?: boolean | undefined;
   label(label: Label): void;
   give(input: In): void;
   end(): void;
@@ -83,6 +85,10 @@ export class Pump<In, Out> implements ValueIterator<Out>, Receiver<In> {
   /** For `readChat`, to which a 204 means that there is nothing to resume. */
   get hasNoContent(): boolean {
     return this.#stage.hasNoContent ?? this.#label.hasNoContent === true;
+  }
+
+  get borrowsChunks(): boolean | undefined {
+    return this.#stage.borrowsChunks;
   }
 
   [Symbol.asyncIterator](): this {

@@ -5,6 +5,7 @@ import type { StreamError } from "../errors.js";
 import type { Chunk } from "../options/types.js";
 import { type ChunkReceiver, ignore, openChunks, wrappingFailures } from "./chunks.js";
 import { httpError } from "./http-error.js";
+import { lending } from "./lending.js";
 import { bodyFailure, requestFailure } from "./network-error.js";
 import type { OpenSource, Receiver } from "./pump.js";
 
@@ -78,7 +79,10 @@ function openBody(response: Response, receiver: Receiver<Chunk>): OpenSource {
     total: decodedLength(response),
     hasNoContent: response.status === 204,
   });
-  return openChunks(response.body ?? [], wrappingFailures(receiver, bodyFailure));
+  const { body, type } = response;
+  // A Response that a script has made is of the type "default".
+  const lends = body && receiver.borrowsChunks && (type === "basic" || type === "cors");
+  return openChunks(lends ? lending(body) : (body ?? []), wrappingFailures(receiver, bodyFailure));
 }
 
 export function openResponse(response: Response | PromiseLike<Response>, receiver: Receiver<Chunk>): OpenSource {

@@ -19,6 +19,8 @@ export interface Stage<In, Out> {
   readonly hasSeenEndMarker?: boolean;
   /** For a stage that makes its own requests: the last was answered with a 204. */
   readonly hasNoContent?: boolean;
+  /** It keeps no view of a chunk once `take` has returned `undefined`, so a source may reuse the memory. */
+  readonly borrowsChunks?: boolean;
   /** For a stage that holds items back: it calls `wake` when `take` has something with no new input. */
   onWake?(wake: () => void): void;
   /** Comes before the first input, if at all. */

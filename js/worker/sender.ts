@@ -55,6 +55,7 @@ export class Sender<Item> {
     this.#packer = packer;
     this.#route = route;
     const stage: Stage<Chunk, undefined> = {
+      borrowsChunks: true,
       get isFinished(): boolean {
         return packer.isOver;
       },
