@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { CORE_PASSED, EXERCISED, LOG, LOG_IN_WORKERS } from "./expected.js";
+import { CORE_PASSED, EXERCISED, LOG, LOG_IN_WORKERS, OFF_THREAD, ON_THREAD } from "./expected.js";
 import { serve } from "./server.js";
 import { addPage, app, esbuild, runTool, startTool } from "./tools.js";
 
-const MAIN = { page: EXERCISED, worker: EXERCISED, log: LOG_IN_WORKERS };
+const MAIN = { page: EXERCISED, worker: EXERCISED, log: LOG_IN_WORKERS, offThread: OFF_THREAD };
 const SLIM = { page: EXERCISED, log: LOG_IN_WORKERS };
 
 const visit = async (address) => (await serve()).visit(address);
@@ -33,14 +33,18 @@ describe.each([
 });
 
 describe("esbuild, which does not follow a worker's URL", () => {
-  test("reads a log without workers", async () => {
+  test("does the work on the page", async () => {
     await esbuild("main.js", "own-worker.js", "--outdir=out/esbuild");
-    expect(await visit(addPage("out/esbuild"))).toEqual({ ...MAIN, log: { ...LOG, workersAnswered: false } });
+    expect(await visit(addPage("out/esbuild"))).toEqual({
+      ...MAIN,
+      log: { ...LOG, workersAnswered: false },
+      offThread: ON_THREAD,
+    });
   });
 
-  test("reads a log with workers when their script is an entry too", async () => {
-    const worker = "node_modules/json-sluice/dist/json-sluice-worker.js";
-    await esbuild("main.js", "own-worker.js", worker, "--entry-names=[name]", "--outdir=out/workers");
+  test("uses workers when their scripts are entries too", async () => {
+    const scripts = ["worker", "parse-worker"].map((name) => `node_modules/json-sluice/dist/json-sluice-${name}.js`);
+    await esbuild("main.js", "own-worker.js", ...scripts, "--entry-names=[name]", "--outdir=out/workers");
     expect(await visit(addPage("out/workers"))).toEqual(MAIN);
   });
 });
@@ -68,10 +72,10 @@ test.each([
   await runTool("next", ["build", flag]);
   const url = await startTool("next", (port) => ["start", "--hostname", "127.0.0.1", "--port", port]);
   const server = await serve();
-  expect(await server.visit(url)).toEqual({ page: EXERCISED, log: LOG_IN_WORKERS });
+  expect(await server.visit(url)).toEqual({ page: EXERCISED, log: LOG_IN_WORKERS, offThread: OFF_THREAD });
   for (const runtime of runtimes) {
     const response = await fetch(`${url}/api/${runtime}?server=${server.url}`);
-    expect(await response.json(), runtime).toEqual(EXERCISED);
+    expect(await response.json(), runtime).toEqual({ page: EXERCISED, offThread: ON_THREAD });
   }
 });
 

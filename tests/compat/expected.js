@@ -20,5 +20,14 @@ export const EXERCISED = {
 export const LOG = { count: LOG_LINES, errors: LOG_LINES / 10, lastError: logLine(LOG_LINES - 10) };
 export const LOG_IN_WORKERS = { ...LOG, workersAnswered: true };
 
+/** From app/exercise-worker.js. */
+export const OFF_THREAD = {
+  errors: LOG_LINES / 10,
+  idSum: (LOG_LINES * (LOG_LINES - 1)) / 2,
+  fromBlob: ["é"],
+  inWorker: true,
+};
+export const ON_THREAD = { ...OFF_THREAD, inWorker: false };
+
 /** From app/core-suite.js. */
 export const CORE_PASSED = { ran: expect.toSatisfy((count) => count > 100), failures: [] };

@@ -1,20 +1,20 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CORE_PASSED, EXERCISED, LOG } from "./expected.js";
+import { CORE_PASSED, EXERCISED, LOG, OFF_THREAD, ON_THREAD } from "./expected.js";
 import { serve } from "./server.js";
 import { app, esbuild, runTool, startTool } from "./tools.js";
 
-const EVERY_ENTRY = { page: EXERCISED, slim: EXERCISED, log: LOG };
+const EVERY_ENTRY = { page: EXERCISED, slim: EXERCISED, log: LOG, offThread: ON_THREAD };
 
 const outcomeOf = async (tool, args) => JSON.parse(await runTool(tool, [...args, (await serve()).url]));
 
 test.each([
-  ["node", []],
-  ["bun", ["--no-install"]],
-  ["deno", ["run", "--cached-only", "--no-lock", "--allow-net=127.0.0.1", "--allow-read=."]],
-])("%s runs every entry and the core tests", async (tool, args) => {
-  expect(await outcomeOf(tool, [...args, "cli.js"])).toMatchObject({ ...EVERY_ENTRY, core: CORE_PASSED });
+  ["node", [], ON_THREAD],
+  ["bun", ["--no-install"], OFF_THREAD],
+  ["deno", ["run", "--cached-only", "--no-lock", "--allow-net=127.0.0.1", "--allow-read=."], OFF_THREAD],
+])("%s runs every entry and the core tests", async (tool, args, offThread) => {
+  expect(await outcomeOf(tool, [...args, "cli.js"])).toMatchObject({ ...EVERY_ENTRY, offThread, core: CORE_PASSED });
 });
 
 test("require gets the same copy as import where Node.js can require an ES module", async () => {
@@ -48,5 +48,5 @@ test.each(["2023-05-18", "2025-01-01"])("workerd, which refuses to compile bytes
     `--external-addr=streams=${new URL(server.url).host}`,
   ]);
   const response = await fetch(`${url}/?server=${server.url}`);
-  expect(await response.json()).toEqual({ page: EXERCISED, core: CORE_PASSED });
+  expect(await response.json()).toEqual({ page: EXERCISED, core: CORE_PASSED, offThread: ON_THREAD });
 });

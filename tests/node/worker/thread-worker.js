@@ -23,7 +23,7 @@ export class ThreadWorker {
       Promise.resolve(${script}).then(() => parentPort.on("message", (data) => self.onmessage?.({ data })));`;
     this.#thread = new Worker(source, { eval: true });
     this.#thread.on("message", (data) => {
-      this.messages.push(data);
+      this.messages.push(structuredClone(data));
       if (!this.hasEnded) this.onmessage({ data });
     });
     this.#thread.on("error", (error) => this.onerror({ message: error.message, preventDefault() {} }));

@@ -2,6 +2,7 @@
 
 import express from "express";
 
+const MOST_BYTES = 80e6;
 const BLOCK = `${JSON.stringify({ id: 1, text: "a line of an export that has no end".repeat(4) })}\n`.repeat(400);
 
 export function workerRoutes() {
@@ -12,11 +13,12 @@ export function workerRoutes() {
     response.on("close", () => Object.assign(state, { isClosed: true }));
     return state;
   };
+  /** It never ends. It does stop sending, since Firefox and WebKit would take all that they can get. */
   const endless = (request, response) => {
     const state = watch(request, response);
     const pour = () => {
-      do state.sent += BLOCK.length;
-      while (response.write(BLOCK));
+      for (let hasRoom = true; hasRoom && state.sent < MOST_BYTES; state.sent += BLOCK.length)
+        hasRoom = response.write(BLOCK);
     };
     response.status(Number(request.query.status ?? 200)).type("application/x-ndjson");
     response.on("drain", pour);

@@ -272,14 +272,22 @@ function requestTests(parse, server) {
       await fetch(urlOf("cut"), { method: "POST" });
       assertSame((await settle(values)).error?.code, "network");
     },
-    async "a slow reader slows the reading of a response"() {
+    async "a slow reader slows a response, where the engine's own fetch does"() {
+      async function isHeldBack(name) {
+        let sent = 0;
+        for (let before = -1; before !== sent; sent = (await stateOf(name)).sent) {
+          before = sent;
+          await sleep(500);
+        }
+        return sent < 50e6;
+      }
+      const reader = (await fetch(urlOf("endless?watch=plain"))).body.getReader();
+      await reader.read();
+      const canHoldBack = await isHeldBack("plain");
+      await reader.cancel();
       const values = parse(urlOf("endless?watch=slow"), { batch: true });
       await values.next();
-      for (let before = -1, sent = 0; before !== sent; sent = (await stateOf("slow")).sent) {
-        assert(sent < 100e6, `${sent} bytes were read ahead`);
-        before = sent;
-        await sleep(500);
-      }
+      assert(!canHoldBack || (await isHeldBack("slow")), "the response was read ahead");
       await values.return();
     },
   };
