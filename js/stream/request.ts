@@ -17,19 +17,14 @@ export function isRequest(source: unknown): source is Request {
 /** Sends a request at once. `send` must pass the signal on to `fetch`. */
 export function openFetch(send: (signal: AbortSignal) => Promise<Response>, receiver: Receiver<Chunk>): OpenSource {
   const request = new AbortController();
-  let hasResponse = false;
-  const respond = async (): Promise<Response> => {
-    const response = await send(request.signal);
-    hasResponse = true;
-    return response;
-  };
+  const respond = async (): Promise<Response> => send(request.signal);
   const source = openResponse(respond(), receiver);
   return {
     ...source,
     cancel(reason) {
       source.cancel(reason);
-      // Cancelling a body closes its connection. Before there is a body, only an abort does.
-      if (!hasResponse) request.abort();
+      // There may be no body to cancel yet. And Firefox closes a cancelled body's connection only when more comes.
+      request.abort();
     },
   };
 }
