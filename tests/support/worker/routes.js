@@ -2,7 +2,7 @@
 
 import express from "express";
 
-const MOST_BYTES = 80e6;
+const MOST_BYTES = 60e6;
 const BLOCK = `${JSON.stringify({ id: 1, text: "a line of an export that has no end".repeat(4) })}\n`.repeat(400);
 
 export function workerRoutes() {
@@ -34,7 +34,8 @@ export function workerRoutes() {
       response.type("application/x-ndjson").write("1\n2\n");
     })
     .get("/broken", (_request, response) => {
-      response.type("application/x-ndjson").write("1\n2\n");
+      // Without a length, WebKitGTK takes a lost connection for the body's end.
+      response.type("application/x-ndjson").set("content-length", "100").write("1\n2\n");
       watched.set("broken", { cut: () => response.destroy() });
     })
     .post("/cut", (_request, response) => response.json(watched.get("broken").cut() && null))

@@ -248,6 +248,9 @@ function requestTests(parse, server) {
       await closed("thrown");
     },
     async "an abort throws its reason and closes the request, answered or not"() {
+      // The end of an idle worker would close them too.
+      const bystander = parse(urlOf("stalled"));
+      await bystander.next();
       for (const path of ["stalled", "no-answer"]) {
         for (const via of ["option", "request"]) {
           const name = `${path}-${via}`;
@@ -260,6 +263,7 @@ function requestTests(parse, server) {
           await closed(name);
         }
       }
+      await bystander.return();
     },
     async "a silent server times out after its values"() {
       const { values, error } = await settle(parse(urlOf("stalled?watch=silent"), { idleTimeout: 1500 }));
@@ -279,7 +283,7 @@ function requestTests(parse, server) {
           before = sent;
           await sleep(500);
         }
-        return sent < 50e6;
+        return sent < 40e6;
       }
       const reader = (await fetch(urlOf("endless?watch=plain"))).body.getReader();
       await reader.read();
