@@ -10,7 +10,7 @@ import { EXTENT_WORDS } from "../generated/shared.js";
 import type { Engine } from "./engine.js";
 import type { RecordsPlan } from "./plan.js";
 import type { Pack, PackedTape, RepeatNews, ShapeNews } from "./posted.js";
-import { type Setup, writeRecordsPlan } from "./setup.js";
+import type { Setup } from "./setup.js";
 import { CoreStream } from "./stream.js";
 import type { CoreTape } from "./tape/core-tape.js";
 import type { TapeReader } from "./tape/reader.js";
@@ -24,7 +24,7 @@ const TAPE_OVERHEAD_BYTES = 100;
 /** Doubles must start at a multiple of their size. */
 const aligned = (length: number): number => 8 * Math.ceil(length / 8);
 
-/** Runs a plan as a `RecordReader` does, and builds no value. */
+/** Runs a plan as a `RecordReader` does, and builds no value. The small core lacks the exports that it needs. */
 export class TapePacker extends CoreStream {
   /** About how much `take` would give. */
   heldBytes = 0;
@@ -61,7 +61,7 @@ export class TapePacker extends CoreStream {
   }
 
   protected setup(): Setup {
-    return writeRecordsPlan(this.plan);
+    return this.plan;
   }
 
   protected readTape(reader: TapeReader): boolean {

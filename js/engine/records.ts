@@ -1,7 +1,7 @@
 import type { Chunk } from "../chunk.js";
 import { Note, PathNote, Reason, Tag } from "../generated/shared.js";
 import type { Fault, Format, Position, RecordsPlan } from "./plan.js";
-import { FORMAT_CODES, type Setup, writeRecordsPlan } from "./setup.js";
+import { FORMAT_CODES, type Setup } from "./setup.js";
 import { CoreStream, type TapeMaker } from "./stream.js";
 import { readFault, readPosition } from "./tape/fault.js";
 import type { TapeReader } from "./tape/reader.js";
@@ -75,7 +75,7 @@ export class RecordReader<In = Chunk> extends CoreStream<In> {
   }
 
   protected setup(): Setup {
-    return writeRecordsPlan(this.plan);
+    return this.plan;
   }
 
   protected readTape(tape: TapeReader): boolean {

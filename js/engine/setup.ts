@@ -13,8 +13,11 @@ import {
 import type { Filter, Format, Grammar, Operand, Order, Query, RecordsPlan, Step } from "./plan.js";
 import type { Core } from "./wasm/core.js";
 
-/** Nested numbers, which are flattened on their way into the core. */
-export type Setup = number | boolean | undefined | readonly Setup[];
+/**
+ * Nested numbers, which are flattened on their way into the core. A plan among them is written only then, so a page
+ * whose core is in a worker does not carry the code for it.
+ */
+export type Setup = number | boolean | undefined | RecordsPlan | readonly Setup[];
 
 export const FORMAT_CODES: Record<Format, FormatCode> = {
   auto: FormatCode.Auto,
@@ -105,8 +108,9 @@ export function writeRecordsPlan(plan: RecordsPlan): Setup {
 }
 
 function flatten(setup: Setup, numbers: number[]): number[] {
-  if (typeof setup === "object") for (const item of setup) flatten(item, numbers);
-  else numbers.push(Number(setup ?? false));
+  if (typeof setup !== "object") numbers.push(Number(setup ?? false));
+  else if ("format" in setup) flatten(writeRecordsPlan(setup), numbers);
+  else for (const item of setup) flatten(item, numbers);
   return numbers;
 }
 

@@ -7,8 +7,8 @@ import type { Channel, Report, ToPage, ToWorker } from "./protocol.js";
 import { IdleTimer, startWorker } from "./thread.js";
 
 /**
- * Nothing tells a page that a worker has been ended or has crashed. So one that is silent is pinged, and is given up
- * after a few pings. They are counted, since a clock would also count the time for which the page was frozen.
+ * Nothing tells a page that a worker has been ended or has crashed. So it is pinged, and is given up after a few
+ * pings in silence. They are counted, since a clock would also count the time for which the page was frozen.
  */
 const PING_MILLISECONDS = 3000;
 const MAX_UNANSWERED_PINGS = 5;
@@ -75,10 +75,9 @@ class Thread {
 
   #receive(message: ToPage): void {
     this.#silences = 0;
-    if ("report" in Object(message)) {
-      const { id, report } = message as Extract<ToPage, { id: number }>;
-      this.#listeners.get(id)?.(report);
-    } else if (Object(message).protocol === PROTOCOL) {
+    if ("report" in message) {
+      this.#listeners.get(message.id)?.(message.report);
+    } else if (message.protocol === PROTOCOL) {
       this.#onStart?.();
       this.#onStart = undefined;
     } else {

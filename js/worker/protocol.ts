@@ -8,7 +8,7 @@ import type { Source, SourceOptions } from "../options/types.js";
 import type { Label } from "../stream/stage.js";
 import type { PostedError } from "./thread.js";
 
-/** The credit that a sender starts with, and so the most parcels that wait unread. */
+/** The credit that a sender starts with, and so about the most parcels that wait unread. */
 export const MAX_UNREAD_PARCELS = 8;
 /** A parcel goes as soon as it holds this much. */
 export const PARCEL_BYTES = 200_000;

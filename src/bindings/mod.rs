@@ -2,6 +2,7 @@
 //!
 //! One instance serves every stream, since browsers allow only about a hundred.
 
+#[cfg(feature = "column-bindings")]
 mod counts;
 #[cfg(feature = "log-bindings")]
 mod log;

@@ -99,7 +99,7 @@ impl Default for Shapes {
 }
 
 impl Shapes {
-    #[cfg(all(feature = "bindings", target_arch = "wasm32"))]
+    #[cfg(all(feature = "column-bindings", target_arch = "wasm32"))]
     pub(crate) fn count(&self) -> usize {
         self.count
     }

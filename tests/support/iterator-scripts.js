@@ -45,9 +45,10 @@ function standardValues({ preventCancel }) {
 
 const platformValues = ReadableStream.prototype.values ?? standardValues;
 
-/** A message, since browsers hold nested timers back for 4 ms each. */
+/** A message, since browsers hold nested timers back for 4 ms each. workerd has no channels. */
 const nextTask = () =>
   new Promise((resolve) => {
+    if (typeof MessageChannel !== "function") return void setTimeout(resolve);
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => resolve(port1.close());
     port2.postMessage(undefined);

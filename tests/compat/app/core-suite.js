@@ -16,11 +16,19 @@ function fetchTests(server) {
       assertSame(values.length, lines.length);
       for (const [index, line] of lines.entries()) assertSame(values[index], JSON.parse(line), `line ${index + 1}`);
     },
+    async "a response and its clone, read at once, are both whole"() {
+      const response = await fetch(`${server}/log`);
+      const [lines, ...read] = await Promise.all([
+        response.clone().text(),
+        ...[response.clone(), response].map((source) => collect(parse(source))),
+      ]);
+      for (const values of read) assertSame(`${values.map((value) => JSON.stringify(value)).join("\n")}\n`, lines);
+    },
     async "for await over a pipe gives what parse does for a URL"() {
       const values = [];
       for await (const value of (await fetch(`${server}/log`)).body.pipeThrough(new JsonParseStream()))
         values.push(value);
-      assertSame(values, await collect(parse(new URL(`${server}/log`, location.href))));
+      assertSame(values, await collect(parse(new URL(`${server}/log`))));
     },
     async "the pipe's iterator does what the platform's own does"() {
       for (let seed = 0; seed < 100; seed++) await compareIterators(seed);
