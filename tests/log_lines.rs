@@ -109,6 +109,8 @@ const ENTRIES: &[(&str, &str)] = &[
     ("ts=2026-03-09T08:00:01Z lvl=warn msg=\"a \\\"b\\\"\"", "T warn a \"b\""),
     ("time=\"2026-03-09T09:00:01+01:00\" level=warning msg=low level=info", "T warn low"),
     ("level=warn caller=a.go:1 ts=2026-03-09T08:00:01Z msg=low", "T warn low"),
+    ("order=7 paid event=lost level=error timestamp=2026-03-09T08:00:01Z", "T error lost"),
+    ("paid event=lost level=error", "- error lost"),
     ("2026-03-09T08:00:01Z method=GET status=503", "T error method=GET status=503"),
     ("started_at=2026-03-09T08:00:01Z n=1", "T - {line}"),
     ("[09/Mar/2026 08:00:01] \"GET / HTTP/1.1\" 404 5", "T warn GET / HTTP/1.1"),

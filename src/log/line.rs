@@ -52,7 +52,7 @@ impl<'a> Line<'a> {
         let first_stamp = if peek(text, 0).is_ascii_lowercase() { None } else { Stamp::read(text, 0) };
         if first_stamp.is_none() {
             if logfmt::starts(text) {
-                return Self::Entry(Entry { time: None, level: None, rest: text, form: Form::Logfmt });
+                return Self::of_logfmt(text);
             }
             if crash::starts(text) {
                 return Self::Crash;
@@ -68,8 +68,13 @@ impl<'a> Line<'a> {
         }
         match Head::read(text, first_stamp) {
             Some(Head { time, level, rest }) => Self::Entry(Entry { time, level, rest, form: Form::Headed }),
+            None if logfmt::has_level(text) => Self::of_logfmt(text),
             None => Self::Continuation,
         }
+    }
+
+    fn of_logfmt(text: &'a [u8]) -> Self {
+        Self::Entry(Entry { time: None, level: None, rest: text, form: Form::Logfmt })
     }
 }
 

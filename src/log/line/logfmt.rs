@@ -32,12 +32,16 @@ fn end_of_value(text: &[u8], at: usize) -> usize {
     .unwrap_or(text.len())
 }
 
-/// Whether `text` starts with two pairs. One alone is as likely to be a setting that a program has printed.
+/// Whether `text` starts with a pair, and has another. One alone is as likely to be a setting that a program has printed.
 pub fn starts(text: &[u8]) -> bool {
-    key_at(text, 0).is_some_and(|key| {
-        let rest = &text[end_of_value(text, key.len() + 1)..];
-        key_at(rest.trim_ascii_start(), 0).is_some()
-    })
+    key_at(text, 0).is_some_and(|key| pairs(&text[end_of_value(text, key.len() + 1)..]).next().is_some())
+}
+
+/// A key may stand alone, for `true`. A line that starts with one is told from prose by its level.
+pub fn has_level(text: &[u8]) -> bool {
+    find_either(text, 0, b'=', b'=').is_some()
+        && pairs(text).any(|(key, _)| key == b"level")
+        && pairs(text).nth(1).is_some()
 }
 
 /// Most loggers start with `time=… level=…` or `ts=… level=…`, which spares a look at the other pairs.
