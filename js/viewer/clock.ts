@@ -1,6 +1,7 @@
 // Writes and reads times in the log's time zone, which is also the one in which a query's times are read.
 
 import { toTime } from "../log/index.js";
+import type { Range } from "./types.js";
 
 const WALL_TIME = /^(?=\d)(\d{4}-\d\d-\d\d)?[T ]?(?:(\d\d?):(\d\d)(:\d\d(?:[.,]\d+)?)?)?$/;
 
@@ -22,6 +23,12 @@ export class Clock {
   /** The same, without the milliseconds if there are none. */
   formatShort(time: number): string {
     return this.format(time).replace(/\.000$/, "");
+  }
+
+  /** "2026-03-09 08:00:00 to 08:05:00". The date is repeated only if it differs. */
+  formatRange({ from, to }: Range): string {
+    const [start, end] = [this.formatShort(from), this.formatShort(to)];
+    return `${start} to ${end.replace(`${start.split(" ")[0]} `, "")}`;
   }
 
   /** Reads a date, a time or both, or gives NaN. A time alone is on the day of `near`. */

@@ -23,10 +23,14 @@ export const isIn = (view: LogView, key: RowKey): boolean =>
 /** Its bytes are not UTF-8, and its text has U+FFFD in place of some. */
 export const isMisread = ({ error, raw }: Row): boolean => !!error && raw.includes("\ufffd");
 
+/** The fields to show: those of a line of text or of an OTLP record, or else the JSON value. Other text has none. */
+export const recordOf = (row: Row): unknown => row.attributes ?? row.value;
+
 /** A dotted field, as a query finds it. */
 export function valueIn(row: Row, field: string): unknown {
   if (row.wrapper && field.startsWith(WRAPPER)) return fieldOf(row.wrapper, field.slice(WRAPPER.length));
-  return fieldOf(row.value, field);
+  const found = fieldOf(recordOf(row), field);
+  return found === undefined ? fieldOf(row.value, field) : found;
 }
 
 /** Adds to `fields` the dotted names of the scalars in these rows. */
@@ -40,7 +44,7 @@ export function collectFields(rows: readonly Row[], fields: Set<string>): void {
     }
   };
   for (const row of rows) {
-    visit(row.value, "", 1);
+    visit(recordOf(row), "", 1);
     visit(row.wrapper, WRAPPER, 1);
   }
 }

@@ -42,7 +42,7 @@ export interface ViewState extends Filter {
   columns: readonly string[];
   row?: RowKey | undefined;
   /** What overrides the layout that is found. */
-  layout: Layout & { levels?: Readonly<Record<string, Level>> | undefined };
+  layout: Layout;
 }
 
 export interface OpenOptions {

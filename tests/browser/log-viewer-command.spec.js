@@ -1,6 +1,8 @@
 // The page of `json-sluice view`, from dist. It is also the viewer's test on a large file.
 
-import { appendFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
 import { startCommand } from "../support/command.js";
@@ -36,6 +38,20 @@ test("standard input is followed, and a reload keeps its rows and the query", as
   await expect(page).toHaveTitle("stdin");
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
   expect(problems).toEqual([]);
+});
+
+test("a folder's files are merged and followed, and one can be chosen", async ({ page }) => {
+  const folder = test.info().outputPath("logs");
+  for (const service of ["api", "db"]) mkdirSync(join(folder, service), { recursive: true });
+  write("logs/old.log.gz", gzipSync(numbered(1, 2)));
+  write("logs/api/app.log", numbered(3, 2));
+  const path = write("logs/db/app.log", numbered(5, 2));
+  await view(page, [folder]);
+  await check(count(page)).toHaveText("6 rows");
+  await page.getByLabel("File", { exact: true }).selectOption("db/app.log");
+  appendFileSync(path, numbered(7, 1));
+  await check(count(page)).toHaveText("3 matches in 7 rows");
+  await check(rows(page).last()).toContainText("db/app.logrow 7");
 });
 
 test("in a large file, a chip asks before it downloads, and leaves the other chips", async ({ page }) => {

@@ -184,6 +184,14 @@ test("a site's accent leaves no teal, and does not colour a level", async ({ pag
   await expect(level).toHaveCSS("color", "rgb(0, 128, 0)");
 });
 
+test("a view of a later version is refused, and the open log stays", async ({ page }) => {
+  const [viewer] = await embed(page, {});
+  await openText(viewer, numbered(1, 3));
+  const opening = viewer.evaluate((element) => element.open(new Blob(), { view: { version: 3 } }));
+  await expect(opening).rejects.toThrow("made by a newer version");
+  await check(count(viewer)).toHaveText("3 rows");
+});
+
 test("open sends a request's headers, to one address and to several", async ({ page }) => {
   const server = await serveLogs(page, (request, response) =>
     request.headers["x-token"] === "yes" ? response.end(numbered(1, 3)) : response.writeHead(401).end(),

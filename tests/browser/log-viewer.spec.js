@@ -131,6 +131,14 @@ test("the fields and the time zone can be changed", async ({ page }) => {
   await check(count(page)).toHaveText("1 match in 1 row");
 });
 
+test("a logger's own numbers can be given levels", async ({ page }) => {
+  await drop(page, { "odd.log": lines([{ time: START, level: 3, msg: "failed" }]) });
+  await button(page, "Layout").click();
+  await page.getByLabel("Level values").fill("2=warn, 3=fatal");
+  await button(page, "Apply").click();
+  await check(rows(page).locator(".level")).toHaveText(["fatal"]);
+});
+
 test("gzip that is cut off shows its rows, and says so, also of their export", async ({ page }) => {
   await openFile(page, gzipSync(numbered(0, 3000)).subarray(0, -500), "app.log.gz");
   await check(page.getByRole("alert")).toContainText(/cut.*The rows below are those read until then/);
@@ -285,6 +293,35 @@ test("an export while paused says that it lacks the waiting lines", async ({ pag
   await check(page.getByText("3 lines waiting")).toBeVisible();
   expect(await exported(page)).toBe(numbered(1, 5));
   await check(outcome(page)).toHaveText("Saved 5 rows, without the 3 lines waiting. Resume to export those too.");
+});
+
+test("a line of text is a record, whose fields are shown, counted and filtered by", async ({ page }) => {
+  const line = (second, level, pairs) => `time=2026-05-01T22:00:0${second}Z level=${level} msg="a call" ${pairs}\n`;
+  await openFile(page, line(1, "INFO", "route=/a took=900ms") + line(2, "ERROR", "route=/b took=1.2s"));
+  await check(rows(page).last()).toHaveText("22026-05-01 22:00:02.000errora call route=/b took=1.2s");
+  await button(page, "took").click();
+  await check(page.locator(".percentiles")).toContainText(/max.1,200/);
+  await button(page, "Column route").click();
+  await check(rows(page).locator(".cell")).toHaveText(["/a", "/b"]);
+  await rows(page).last().click();
+  await button(page, "Filter by this route").click();
+  await check(count(page)).toHaveText("1 match in 2 rows");
+  await expect(details(page)).not.toContainText("not JSON");
+  await expect(page.locator(".notices")).toHaveText("");
+});
+
+test("in a log that is newest first, going to a time finds it, or says why not", async ({ page }) => {
+  await openFile(page, `${numbered(1, 100).trimEnd().split("\n").reverse().join("\n")}\n`);
+  await check(count(page)).toHaveText("100 rows");
+  for (const [place, row, said] of [
+    ["22:01", "row 60 ", ""],
+    ["23:00", "row 100 ", /so this is the newest/],
+    ["21:00", "row 1 ", /The oldest row is after/],
+  ]) {
+    await goTo(page, place);
+    await check(selected(page)).toContainText(row);
+    await check(outcome(page)).toHaveText(said);
+  }
 });
 
 test("a note under the query says why it may mislead", async ({ page }) => {

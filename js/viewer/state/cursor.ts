@@ -150,13 +150,19 @@ export class Cursor {
   goToTime(time: number): void {
     this.#run(async (view, signal) => {
       const remote = this.#asRemote(view);
-      if (!remote) await this.#waitFor(() => view.indexOfTime(time), view, signal);
+      // In a log that is newest first, a row that has not been read yet may be nearer to the time.
+      if (!remote) await this.#waitFor(() => (view.isNewestFirst ? Infinity : view.indexOfTime(time)), view, signal);
       const index = remote ? await remote.seekTime(time, { signal }) : view.indexOfTime(time);
-      const row = await this.#land(view, index, signal);
+      const [earliest, latest] = view.isNewestFirst ? [view.count - 1, 0] : [0, view.count - 1];
+      const isPastAll = index >= view.count;
+      const row = await this.#land(view, isPastAll ? latest : index, signal);
       const asked = this.#session.clock.formatShort(time);
-      if (index >= view.count) this.notice = `No row in the list is at or after ${asked}, so this is the last.`;
-      else if (index === 0 && !remote?.hasEarlier && row?.time !== time)
-        this.notice = `The list starts after ${asked}.`;
+      const hasOlder = view.isNewestFirst ? remote?.hasLater : remote?.hasEarlier;
+      if (isPastAll) {
+        this.notice = `No row in the list is at or after ${asked}, so this is the ${view.isNewestFirst ? "newest" : "last"}.`;
+      } else if (index === earliest && !hasOlder && row?.time !== time) {
+        this.notice = view.isNewestFirst ? `The oldest row is after ${asked}.` : `The list starts after ${asked}.`;
+      }
     });
   }
 

@@ -35,11 +35,14 @@ function lineWithSource({ raw, error, wrapper, time, level, message }: Row, sour
 }
 
 /** Also counts the rows whose text is not all of their bytes: those that are not UTF-8, or are over the size limit. */
-async function withSources(view: LogView, names: readonly string[]): Promise<{ blob: Blob; inexact: number }> {
+async function withSources(
+  view: LogView,
+  { loader: { names }, filter: { context } }: Session,
+): Promise<{ blob: Blob; inexact: number }> {
   const pieces: Blob[] = [];
   let inexact = 0;
   // Rows that arrive meanwhile would move the others in a merged view, so this reads matches that are never updated.
-  const frozen = await view.filter({});
+  const frozen = await view.filter({ context });
   for (let start = 0; start < frozen.count; start += PAGE_ROWS) {
     const rows = await frozen.rows(start, start + PAGE_ROWS);
     pieces.push(new Blob([rows.map((row) => lineWithSource(row, names[row.source ?? 0])).join("")]));
@@ -75,7 +78,7 @@ export async function exportRows(session: Session): Promise<string> {
   const { count } = shown;
   if (count === 0) return "Nothing was saved, since there are no rows in the list.";
   const { blob, inexact } =
-    loader.names.length > 1 ? await withSources(shown, loader.names) : { blob: await shown.toBlob(), inexact: 0 };
+    loader.names.length > 1 ? await withSources(shown, session) : { blob: await shown.toBlob(), inexact: 0 };
   download(blob, fileNameOf(session));
   const saved = `Saved ${counted(count, "row")}${shortfallOf(session)}`;
   if (inexact === 0) return saved;

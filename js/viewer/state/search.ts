@@ -42,6 +42,8 @@ class Scan {
 export class Search {
   /** Of the query's matches, whatever chips and pattern are chosen. */
   histogram: Histogram | undefined;
+  /** How many of each chip's rows only continue the record before them, as the lines of a stack trace do. */
+  continuations: Partial<Record<Chip, number>> = {};
   failure: unknown;
   isStopped = false;
   readonly #log: Log | RemoteLog;
@@ -54,6 +56,8 @@ export class Search {
   #scans: Scan[] = [];
   /** The lines that are not JSON among the rows that the histogram counts. */
   #bad: { among: LogView; matches: Matches } | undefined;
+  /** The searches of `findEarlier`, each among the matches of the one before. */
+  #earlier: { key: string; chain: Matches[] } | undefined;
   /** The counts are behind the rows while these differ. */
   #versions = { rows: 1, counted: 0 };
 
@@ -67,6 +71,11 @@ export class Search {
 
   get shown(): LogView {
     return this.#after(this.#steps.length);
+  }
+
+  /** The rows that the patterns are of, whichever of them is chosen. */
+  get patterned(): LogView {
+    return this.#before("pattern", "context");
   }
 
   get isFiltered(): boolean {
@@ -129,6 +138,25 @@ export class Search {
     for (const scan of this.#scans) await scan.update();
   }
 
+  /** The rows before the chosen range that the steps up to `patterned` would keep. Absent if there is no range. */
+  async findEarlier(signal: AbortSignal): Promise<LogView | undefined> {
+    const steps = this.#steps.filter(({ part }) => part !== "pattern" && part !== "context");
+    const at = steps.findIndex(({ part }) => part === "range");
+    if (at < 0) return undefined;
+    const key = JSON.stringify(steps);
+    if (this.#earlier?.key !== key) {
+      const chain: Matches[] = [];
+      for (const { query } of steps.slice(at)) {
+        const earlier = query.time ? { time: { to: query.time.from } } : query;
+        chain.push((chain.at(-1) ?? this.#after(at)).select(earlier));
+      }
+      this.#earlier = { key, chain };
+    }
+    const { chain } = this.#earlier;
+    for (const matches of chain) await matches.update({ signal });
+    return chain.at(-1);
+  }
+
   stop(): void {
     this.isStopped = true;
     for (const { controller } of this.#scans) controller.abort();
@@ -149,8 +177,9 @@ export class Search {
 
   /** The rows that the histogram and the chips count. A window on a file says nothing of matches from all of it. */
   get #counted(): LogView {
-    const view = this.#before("chips", "pattern");
-    return this.#isDownload && view === this.#log ? this.shown : view;
+    const view = this.#before("chips", "pattern", "context");
+    if (!this.#isDownload) return view;
+    return [view, this.patterned].find((candidate) => candidate !== this.#log) ?? this.shown;
   }
 
   readonly #fail = (error: unknown): void => {
@@ -169,6 +198,7 @@ export class Search {
     const version = this.#versions.rows;
     const view = this.#counted;
     this.histogram = await view.histogram({ by: "level", groups: GRAVEST_FIRST.map((level) => [level]), signal });
+    this.continuations = view.countInherited();
     if (view !== this.#log) {
       if (this.#bad?.among !== view) this.#bad = { among: view, matches: view.select({ bad: true }) };
       await this.#bad.matches.update({ signal });

@@ -21,7 +21,7 @@ function orderOf({ query }: Filter, isDownload: boolean): (keyof Filter)[] {
 }
 
 export function stepsOf(filter: Filter, isDownload: boolean): Step[] {
-  const { query, range, chips, file, pattern } = filter;
+  const { query, range, chips, file, pattern, context } = filter;
   const queries: Partial<Record<keyof Filter, Query | false>> = {
     file: !!file && { query: termFor("@source", file) },
     range: !!range && { time: range },
@@ -29,7 +29,12 @@ export function stepsOf(filter: Filter, isDownload: boolean): Step[] {
     chips: chips.length > 0 && (chips.includes("bad") ? { bad: true } : { query: chips.map(termOf).join(" OR ") }),
     pattern: !!pattern && { query: pattern },
   };
-  return orderOf(filter, isDownload).flatMap((part) => (queries[part] ? { part, query: queries[part] } : []));
+  const steps = orderOf(filter, isDownload).flatMap((part) => (queries[part] ? { part, query: queries[part] } : []));
+  const [first] = steps;
+  if (!first || !context) return steps;
+  // The rows around the matches are kept from the download, or the last step would need another.
+  if (isDownload) first.query = { ...first.query, context };
+  return [...steps, { part: "context", query: { context } }];
 }
 
 /** How many steps at the start of both chains are the same. */

@@ -18,16 +18,19 @@ export interface Summary {
 export const p50Of = ({ percentiles }: Stats): number => percentiles[0] as number;
 export const p95Of = ({ percentiles }: Stats): number => percentiles[1] as number;
 
-/** Some loggers quote their numbers. An integer too large for a double is an id, and has no use for percentiles. */
+/** Some loggers quote their numbers, or give a duration its unit. An integer too large for a double is an id, and has no use for percentiles. */
 const isAmount = (value: unknown): boolean =>
-  (typeof value === "number" || (typeof value === "string" && /^-?\d+(\.\d+)?$/.test(value))) &&
-  Math.abs(Number(value)) <= Number.MAX_SAFE_INTEGER;
+  (typeof value === "number" || (typeof value === "string" && /^-?\d+(\.\d+)?(.{0,12}(s|m|min|h))?$/.test(value))) &&
+  Math.abs(Number.parseFloat(`${value}`)) <= Number.MAX_SAFE_INTEGER;
 
 export async function summarise(view: LogView, field: string, by: string, signal: AbortSignal): Promise<Summary> {
   const counts = await view.countBy(field, { limit: TOP_VALUES, signal });
   const hasAmounts = counts.values.some(({ value }) => isAmount(value));
-  const [stats] = hasAmounts ? await view.stats(field, { percentiles: PERCENTILES, signal }) : [];
+  const [whole] = hasAmounts ? await view.stats(field, { percentiles: PERCENTILES, signal }) : [];
+  const stats = whole?.count ? whole : undefined;
   const all = stats && by ? await view.stats(field, { percentiles: PERCENTILES, by, signal }) : [];
-  const groups = all.filter(({ group }) => group !== undefined).sort((one, other) => p95Of(other) - p95Of(one));
+  const groups = all
+    .filter(({ group, count }) => group !== undefined && count > 0)
+    .sort((one, other) => p95Of(other) - p95Of(one));
   return { counts, stats, by, groups: groups.slice(0, TOP_VALUES), groupCount: groups.length };
 }

@@ -2,6 +2,7 @@ import { windowOf } from "../window.js";
 import controls from "./controls.css?raw";
 import fields from "./fields.css?raw";
 import frame from "./frame.css?raw";
+import patterns from "./patterns.css?raw";
 import rows from "./rows.css?raw";
 import theme from "./theme.css?raw";
 
@@ -15,7 +16,7 @@ export function styleSheetFor(element: Element): CSSStyleSheet {
   let sheet = sheets.get(element.ownerDocument);
   if (!sheet) {
     sheet = new (windowOf(element).CSSStyleSheet)();
-    sheet.replaceSync([theme, controls, frame, rows, fields].join("\n"));
+    sheet.replaceSync([theme, controls, frame, rows, fields, patterns].join("\n"));
     sheets.set(element.ownerDocument, sheet);
   }
   return sheet;

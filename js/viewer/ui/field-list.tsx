@@ -17,8 +17,14 @@ interface FieldProps {
   fields: readonly string[];
 }
 
+/** `status:200` also keeps "200" and [200], and must not if those are listed apart from it. */
+function termAmong(values: readonly unknown[], field: string, value: unknown): string {
+  const exact = values.some((other) => typeof other !== typeof value);
+  return termFor(field, value as Operand, { exact });
+}
+
 /** A value that filters when it is clicked. */
-function Value({ session, field, value }: Omit<FieldProps, "fields"> & { value: unknown }) {
+function Value({ session, field, value, among }: Omit<FieldProps, "fields"> & { value: unknown; among: unknown[] }) {
   const text = value === "" ? '""' : preview(value);
   return (
     <button
@@ -26,7 +32,7 @@ function Value({ session, field, value }: Omit<FieldProps, "fields"> & { value: 
       class="value mono"
       title={showHidden(text)}
       disabled={isContainer(value)}
-      onClick={() => session.addTerm(termFor(field, value as Operand))}
+      onClick={() => session.addTerm(termAmong(among, field, value))}
     >
       <Text text={text} />
     </button>
@@ -36,6 +42,7 @@ function Value({ session, field, value }: Omit<FieldProps, "fields"> & { value: 
 function TopValues({ session, field, counts }: Omit<FieldProps, "fields"> & Pick<Summary, "counts">) {
   const { values, other, missing, approximate } = counts;
   const total = values.reduce((sum, { count }) => sum + count, other);
+  const listed = values.map(({ value }) => value);
   const rest = [
     other > 0 && `${digits(other)} with other values`,
     missing > 0 && `${digits(missing)} without it`,
@@ -46,14 +53,14 @@ function TopValues({ session, field, counts }: Omit<FieldProps, "fields"> & Pick
       <ul aria-label={`Top values of ${field}`}>
         {values.map(({ value, count }) => (
           <li key={`${typeof value} ${preview(value)}`} style={{ "--share": `${(100 * count) / total}%` }}>
-            <Value session={session} field={field} value={value} />
+            <Value session={session} field={field} value={value} among={listed} />
             <span>{digits(count)}</span>
             <button
               type="button"
               title="Leave out"
               aria-label={`Leave out ${preview(value)}`}
               disabled={isContainer(value)}
-              onClick={() => session.addTerm(`-${termFor(field, value as Operand)}`)}
+              onClick={() => session.addTerm(`-${termAmong(listed, field, value)}`)}
             >
               −
             </button>
@@ -80,7 +87,7 @@ function Groups({ session, field, summary }: Omit<FieldProps, "fields"> & { summ
         {groups.map((stats) => (
           <tr key={`${typeof stats.group} ${preview(stats.group)}`}>
             <td>
-              <Value session={session} field={by} value={stats.group} />
+              <Value session={session} field={by} value={stats.group} among={groups.map(({ group }) => group)} />
             </td>
             <td title={counted(stats.count, "row")}>{formatEstimate(p50Of(stats))}</td>
             <td title={counted(stats.count, "row")}>{formatEstimate(p95Of(stats))}</td>
@@ -106,6 +113,7 @@ function FieldSummary({ session, field, fields }: FieldProps) {
             p50&nbsp;<b>{formatEstimate(p50Of(stats))}</b> p95&nbsp;<b>{formatEstimate(p95Of(stats))}</b> max&nbsp;
             <b>{digits(stats.max)}</b>
           </p>
+          {!!stats.skipped && <p class="muted">{counted(stats.skipped, "row")} with no number left out</p>}
           <select aria-label={`Split ${field} by`} value={by} onChange={(event) => setBy(event.currentTarget.value)}>
             <option value="">Split by…</option>
             {fields.map(

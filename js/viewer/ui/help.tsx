@@ -7,6 +7,7 @@ const HELP = [
   ["status>=500 level>=warn", "A comparison"],
   ["time>2026-03-09 08:30:00", "A time, as the list shows it"],
   ["path~cart err:*", "A field that contains text; a field that exists"],
+  ["@source:api.log", "The rows of one file"],
   ["-healthz -level:debug", "Leave these out"],
   ["(cart OR orders) level:error", "Either, and brackets"],
   ["/ g", "Keys: the query; go to a line or a time"],

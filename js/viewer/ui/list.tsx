@@ -1,6 +1,7 @@
 /** @jsxImportSource preact */
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Row } from "../../log/index.js";
 import { isSameRow, keyOf } from "../rows.js";
 import type { Session } from "../state/session.js";
 import { Cells, Columns, Heading } from "./row.js";
@@ -18,8 +19,25 @@ function emptyText({ search, loader, isSettled }: Session): string | undefined {
   return search.isFiltered ? "No row matches." : "There are no rows.";
 }
 
+/** Rows may be left out only where the context after one match ends and that before the next begins. */
+function isAfterGap(rows: readonly Row[], at: number, context: number): boolean {
+  return (
+    context > 0 &&
+    at >= context &&
+    rows.slice(at - context, at + context).filter((row) => row.isContext).length === 2 * context
+  );
+}
+
+function classOf(rows: readonly Row[], at: number, context: number): string {
+  const { error, isContext } = rows[at] as Row;
+  return ["log-row", error && "bad", isContext && "context", isAfterGap(rows, at, context) && "after-gap"]
+    .filter(Boolean)
+    .join(" ");
+}
+
 export function RowList({ session, connections }: { session: Session; connections: number }) {
   const { cursor, clock } = session;
+  const context = (session.search?.isFiltered && session.filter.context) || 0;
   const element = useRef<HTMLDivElement>(null);
   const [, setDraws] = useState(0);
   const [rowWindow] = useState(() => new RowWindow(session, () => setDraws((draws) => draws + 1)));
@@ -64,7 +82,7 @@ export function RowList({ session, connections }: { session: Session; connection
       <Heading columns={columns} zone={clock.zone} onRemove={(field) => session.toggleColumn(field)} />
       <div
         ref={element}
-        class="rows"
+        class={context ? "rows has-context" : "rows"}
         role="listbox"
         aria-label="Rows"
         aria-activedescendant={active && keyOf(active)}
@@ -82,7 +100,8 @@ export function RowList({ session, connections }: { session: Session; connection
                     key={keyOf(row)}
                     id={keyOf(row)}
                     role="option"
-                    class={row.error ? "log-row bad" : "log-row"}
+                    class={classOf(snapshot.rows, first + at - snapshot.start, context)}
+                    aria-description={row.isContext ? "context" : undefined}
                     aria-selected={row === active}
                     aria-posinset={first + at + 1}
                     aria-setsize={snapshot.count}

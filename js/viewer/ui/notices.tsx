@@ -3,6 +3,7 @@
 // What stands under the query: failures, and whatever could make the rows mislead.
 
 import { useState } from "preact/hooks";
+import { isTransient } from "../../fetch/backoff.js";
 import type { LogView } from "../../log/index.js";
 import { counted, formatBytes, messageOf, showHidden } from "../format.js";
 import { isMisread } from "../rows.js";
@@ -20,10 +21,21 @@ type Sentence = string | false | undefined;
 
 /** The library's advice names its `layout` option, which here is a button. */
 const inViewersWords = (note: string): string =>
-  note.replace("set layout.timeZone", "set the zone under Layout").replace(/in layout\.\w+/, "under Layout");
+  note
+    .replace("set layout.timeZone", "set the zone under Layout")
+    .replace("set layout.time", "set the field under Layout")
+    .replace(/in layout\.\w+/, "under Layout");
 
 async function hasOtherEncoding(view: LogView): Promise<boolean> {
   return (await readRows(view, 0, SAMPLE_ROWS)).some(isMisread);
+}
+
+/** What a failure of the source means for the rows. */
+function aftermathOf({ loader }: Session): string {
+  const { log, names, tail, failure } = loader;
+  if (names.length === 1 && !tail && isTransient(failure) && (!log || loader.remote)) return "Trying again…";
+  if (!log?.count) return "";
+  return names.length > 1 ? "Only a file that failed lacks rows." : "The rows below are those read until then.";
 }
 
 /** What holds for the moment, and goes away by itself. */
@@ -110,7 +122,7 @@ export function Notices({ session, onRetry }: { session: Session; onRetry: () =>
       <div role="alert">
         {loader.failure !== undefined && (
           <p class="notice danger">
-            {messageOf(loader.failure)} {!!loader.log?.count && "The rows below are those read until then. "}
+            {messageOf(loader.failure)} {aftermathOf(session)}{" "}
             {session.canReopen && (
               <button type="button" onClick={onRetry}>
                 Open again

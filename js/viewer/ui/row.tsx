@@ -6,7 +6,7 @@ import { useMemo } from "preact/hooks";
 import type { Row } from "../../log/index.js";
 import type { Clock } from "../clock.js";
 import { clip, pairsOf, preview } from "../format.js";
-import { valueIn } from "../rows.js";
+import { recordOf, valueIn } from "../rows.js";
 import type { Cell } from "../types.js";
 import { CellValue } from "./cell.js";
 import { Text } from "./text.js";
@@ -93,8 +93,9 @@ function Value({ text, ...cell }: Cell & { text: string }) {
 function Message({ row, fields }: { row: Row; fields: readonly string[] }) {
   return useMemo(() => {
     const shown = [...Object.values(row.fields ?? {}), ...fields];
-    const message = row.message ?? (row.error && row.raw);
-    const pairs = row.error ? [] : pairsOf(row.value, (field) => shown.includes(field));
+    const record = recordOf(row);
+    const message = row.message ?? (record === undefined && row.raw);
+    const pairs = record === undefined ? [] : pairsOf(record, (field) => shown.includes(field));
     return (
       <span class="message">
         {message && <Value row={row} field={row.fields?.message ?? "message"} value={message} text={clip(message)} />}
@@ -114,17 +115,26 @@ function Message({ row, fields }: { row: Row; fields: readonly string[] }) {
   }, [row, fields]);
 }
 
+/** A narrow container hides the date, and then the milliseconds. */
+export function Stamp({ time, clock }: { time: number | undefined; clock: Clock }) {
+  const stamp = useMemo(() => (time === undefined ? "" : clock.format(time)), [time, clock]);
+  return (
+    <>
+      <span class="wide">{stamp.slice(0, -12)}</span>
+      {stamp.slice(-12, -4)}
+      <span class="milliseconds">{stamp.slice(-4)}</span>
+    </>
+  );
+}
+
 export function Cells({ row, columns, clock }: { row: Row; columns: Columns; clock: Clock }) {
   const { time, level, source = 0 } = row;
-  const stamp = useMemo(() => (time === undefined ? "" : clock.format(time)), [time, clock]);
   return (
     <>
       <span class="line">{row.line}</span>
       {columns.hasTime && (
         <span class="time">
-          <span class="wide">{stamp.slice(0, -12)}</span>
-          {stamp.slice(-12, -4)}
-          <span class="milliseconds">{stamp.slice(-4)}</span>
+          <Stamp time={time} clock={clock} />
         </span>
       )}
       {columns.hasLevel && <span class={`level level-${level ?? "other"}`}>{level}</span>}

@@ -11,7 +11,7 @@ function countText({ search, loader }: Session): string {
   const { log, remote, isPartial } = loader;
   if (!search || !log) return "";
   const rows = counted(log.count, "row");
-  const matches = counted(search.shown.count, "match", "matches");
+  const matches = counted(search.shown.matchCount, "match", "matches");
   if (!remote || !isPartial) return search.isFiltered ? `${matches} in ${rows}` : rows;
   const size = formatBytes(remote.size);
   if (search.isFiltered) return `${matches} in ${size}`;

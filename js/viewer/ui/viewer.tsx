@@ -14,11 +14,14 @@ import { TimeHistogram } from "./histogram.js";
 import { LayoutForm } from "./layout-form.js";
 import { RowList } from "./list.js";
 import { Notices } from "./notices.js";
+import { Patterns } from "./patterns.js";
 import { StatusBar } from "./status.js";
 
 /** In a narrower viewer the field list starts folded away. */
 const FIELD_LIST_PIXELS = 1100;
 const SHORTCUTS: Record<string, string> = { "/": ".query", g: ".go-to" };
+
+type Panel = "Layout" | "Help";
 
 interface Props {
   session: Session;
@@ -47,7 +50,9 @@ export function Viewer({ session, connections, onReopen }: Props) {
   const root = useRef<HTMLDivElement>(null);
   const lastFocused = useRef<Element | null>(null);
   const [hasFieldList, setFieldList] = useState(false);
-  const [panel, setPanel] = useState<"Layout" | "Help">();
+  const [hasPatterns, setPatterns] = useState(!!session.filter.pattern);
+  const [panel, setPanel] = useState<Panel>();
+  const panels: Panel[] = session.canReopen || session.loader.mustCarryOn ? ["Layout", "Help"] : ["Help"];
   const focusRows = (): void => root.current?.querySelector<HTMLElement>(".rows")?.focus({ preventScroll: true });
 
   useLayoutEffect(() => setFieldList((root.current?.clientWidth ?? 0) >= FIELD_LIST_PIXELS), []);
@@ -101,24 +106,26 @@ export function Viewer({ session, connections, onReopen }: Props) {
           <button type="button" aria-pressed={hasFieldList} onClick={() => setFieldList(!hasFieldList)}>
             Fields
           </button>
-          {(session.canReopen || session.loader.mustCarryOn ? (["Layout", "Help"] as const) : (["Help"] as const)).map(
-            (name) => (
-              <button
-                key={name}
-                type="button"
-                aria-pressed={panel === name}
-                onClick={() => setPanel(panel === name ? undefined : name)}
-              >
-                {name}
-              </button>
-            ),
-          )}
+          <button type="button" aria-pressed={hasPatterns} onClick={() => setPatterns(!hasPatterns)}>
+            Patterns
+          </button>
+          {panels.map((name) => (
+            <button
+              key={name}
+              type="button"
+              aria-pressed={panel === name}
+              onClick={() => setPanel(panel === name ? undefined : name)}
+            >
+              {name}
+            </button>
+          ))}
         </div>
         <Notices session={session} onRetry={() => onReopen(session.layout)} />
         {panel === "Layout" && <LayoutForm session={session} onApply={onReopen} />}
         {panel === "Help" && <Help />}
         <Chips session={session} />
         <Chart session={session} />
+        {hasPatterns && session.search && <Patterns session={session} search={session.search} />}
       </div>
       <div class="split">
         {hasFieldList && <FieldList session={session} />}
