@@ -43,7 +43,8 @@ function standardValues({ preventCancel }) {
   return { next: () => after(next), return: (value) => after(() => leave(value)) };
 }
 
-const platformValues = ReadableStream.prototype.values ?? standardValues;
+/** workerd's own iterator departs from the standard: it keeps its lock when the stream fails. */
+const platformValues = (!("WebSocketPair" in globalThis) && ReadableStream.prototype.values) || standardValues;
 
 /** A message, since browsers hold nested timers back for 4 ms each. workerd has no channels. */
 const nextTask = () =>
