@@ -13,6 +13,7 @@ import { generated } from "./core/compile.mjs";
 import { buildScriptCore } from "./core/script.mjs";
 import { writeDeclarations } from "./declarations.mjs";
 import { writeEdgeEntries } from "./edge-entries.mjs";
+import { minified } from "./minify.mjs";
 import { notices } from "./notices.mjs";
 import { patch } from "./patch.mjs";
 import { plainMembers } from "./private-members.mjs";
@@ -128,7 +129,14 @@ function bundle(variant) {
     platform: format === "cjs" ? "node" : "neutral",
     resolve: { mainFields: ["module", "main"] },
     transform: { target: "es2022" },
-    plugins: [coreCode(variant), workerAddresses(variant), cssAsText, withoutFflateProbe, plainMembers],
+    plugins: [
+      coreCode(variant),
+      workerAddresses(variant),
+      cssAsText,
+      withoutFflateProbe,
+      plainMembers,
+      folder === "." && minified,
+    ],
     makeAbsoluteExternalsRelative: false,
     onLog: (level, log, handle) => handle(level === "warn" ? "error" : level, log),
     output: {
@@ -139,9 +147,6 @@ function bundle(variant) {
       minifyInternalExports: false,
       // Editors read the documentation from the types.
       comments: { jsdoc: false },
-      // A page without a bundler downloads these files as they are. Lines, functions and classes stay as they were
-      // named, so that a stack trace can be read.
-      minify: { compress: true, mangle: { toplevel: false }, codegen: { removeWhitespace: false } },
     },
   });
 }

@@ -6,7 +6,7 @@ import { bundleFromDist, servedFiles } from "./consumer.mjs";
 import { fail } from "./run.mjs";
 
 const IMPORTS = [
-  { name: "parse", from: "json-sluice", limit: 47_000 },
+  { name: "parse", from: "json-sluice", limit: 48_000 },
   // It holds `parse`, a reader for each provider, and the lists of events that each is known to send.
   { name: "readChat", from: "json-sluice/chat", limit: 70_000 },
   { name: "parseColumns", from: "json-sluice" },

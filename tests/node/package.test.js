@@ -42,8 +42,14 @@ test("slim says to call init, and works once it is called", () => {
 });
 
 describe("the code", () => {
-  const files = readdirSync(join(root, "dist")).filter((name) => name.endsWith(".js"));
-  const code = files.map((name) => read(`dist/${name}`)).join("\n");
+  // dist/slim is not minified, so an enum that was left in it would still have its name.
+  const files = ["dist", "dist/slim"].flatMap((folder) =>
+    readdirSync(join(root, folder)).map((name) => `${folder}/${name}`),
+  );
+  const code = files
+    .filter((name) => name.endsWith(".js"))
+    .map(read)
+    .join("\n");
 
   test("has numbers in place of const enums, so that a switch on a tag is a jump table", () => {
     const sources = readdirSync(join(root, "js"), { recursive: true }).filter((name) => name.endsWith(".ts"));
