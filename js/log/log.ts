@@ -52,12 +52,14 @@ export class Log extends LogView {
 
   /**
    * Adds the last data, if any, and makes a row of a last line that has no line end. A log that has had no other data
-   * takes all that `openLog` does. If a source fails, its rows until then stay, and the others are read to their end.
+   * takes all that `openLog` does. It rejects as soon as a source fails. The rows stay, and other sources are read on.
    */
   async end(data: LogSource | readonly LogSource[] | Chunk = ""): Promise<void> {
     this.#checkOpen();
     const isWhole = !this.#store.hasData && !this.#heldText && (Array.isArray(data) || isSource(data));
-    return isWhole ? this.#store.read(data) : this.#store.add(this.#toPiece(data, true), true);
+    if (!isWhole) return this.#store.add(this.#toPiece(data, true), true);
+    // Another source may be live, and never end.
+    return new Promise((resolve, reject) => this.#store.read(data, { onFailure: reject }).then(resolve, reject));
   }
 
   /** Stops all work on the log and its matches, and ends its workers, which otherwise end when idle. */

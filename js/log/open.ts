@@ -25,7 +25,7 @@ export async function openLog(
   }
   const log = new Log(options);
   try {
-    await Log.storeOf(log).read(source, { isAllOrNothing: true });
+    await log.end(source);
     return log;
   } catch (error) {
     log.close();

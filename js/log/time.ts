@@ -1,15 +1,35 @@
 // Times and their zones. The core reads a time that names no zone as if it were UTC, which is called a local time.
+//
+// `toTime` is for values that the user holds. It must work before `init` and where WebAssembly is forbidden, so it does
+// not call the core, and the log does not call it. `tests/node/log/to-time.test.js` holds the two together.
 
-import { readTime } from "../engine/log.js";
 import { isObject } from "../options/check.js";
 
+const DATE_AND_TIME = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d([.,]\d+)?)? ?(Z|UTC|[+-]\d\d(:?\d\d)?)?)?$/;
+const DECIMAL = /^\d{9,}(\.\d+)?$/;
+
+function fromText(text: string): number {
+  // Engines read almost any text with a digit as a date, each in its own way, so only ISO 8601 is let through.
+  if (!DATE_AND_TIME.test(text)) return DECIMAL.test(text) ? fromEpoch(Number(text)) : Number.NaN;
+  if (text[10] === "T" && text.endsWith("Z") && text[19] !== ",") return Date.parse(text);
+  const [, clock = "00:00", zone = ""] = /^.{11}([\d:.,]+) ?([+-].+)?/.exec(text) ?? [];
+  const offset = zone ? `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : "00"}` : "Z";
+  return Date.parse(`${text.slice(0, 10)}T${clock.replace(",", ".")}${offset}`);
+}
+
+/** The unit follows from the size, for any time from 1973 to 5138. */
+function fromEpoch(count: number): number {
+  if (count < 0 || count >= 1e20) return Number.NaN;
+  return count < 1e11 ? count * 1e3 : count < 1e14 ? count : count < 1e17 ? count / 1e3 : count / 1e6;
+}
+
 /**
- * A log's time in milliseconds since 1970, or NaN. It reads ISO 8601 (as UTC if it names no zone) and the common log
- * format; seconds, milliseconds, microseconds or nanoseconds since 1970; and MongoDB's `{ $date }`.
+ * A log's time in milliseconds since 1970, or NaN. It reads ISO 8601 text (as UTC if it names no zone); seconds,
+ * milliseconds, microseconds or nanoseconds since 1970; and MongoDB's `{ $date }`.
  */
 export function toTime(value: unknown): number {
-  if (typeof value === "string") return readTime(JSON.stringify(value));
-  if (Number.isFinite(value) || typeof value === "bigint") return readTime(`${value}`);
+  if (typeof value === "string") return fromText(value);
+  if (typeof value === "number" || typeof value === "bigint") return fromEpoch(Number(value));
   return isObject(value) ? toTime(value.$date ?? value.$numberLong) : Number.NaN;
 }
 

@@ -67,12 +67,12 @@ export class Store {
   }
 
   /**
-   * Reads whole sources, all at once. One that fails gets a note and stops no other, unless `isAllOrNothing`. The first
-   * failure is thrown when they have all ended.
+   * Reads whole sources, all at once. One that fails gets a note and stops no other. `onFailure` is told of it at once,
+   * and the first failure is thrown when they have all ended.
    */
   read(
     given: LogSource | readonly LogSource[],
-    { open = openSource, isAllOrNothing = false }: { open?: typeof openSource; isAllOrNothing?: boolean } = {},
+    { open = openSource, onFailure }: { open?: typeof openSource; onFailure?: (error: unknown) => void } = {},
   ): Promise<void> {
     const sources = [given].flat() as LogSource[];
     if (!sources.every(isSource)) {
@@ -93,9 +93,9 @@ export class Store {
         if (this.#stopper.signal.aborted) return;
         const message = `${origin === undefined ? "" : `${labels[at]}: `}${messageOf(error)}`;
         if (error instanceof StreamError) error.message = message;
-        if (isAllOrNothing) this.#stopper.abort(error);
         shared.sourceNotes.add(`Rows are missing. ${message}`);
         shared.all.publish(true);
+        onFailure?.(error);
       }
     };
     return this.#enqueue(async () => {

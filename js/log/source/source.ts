@@ -101,11 +101,26 @@ export async function* linesOfEvents(
   }
 }
 
+/** Plain lines are often labelled as events too, since proxies do not hold back a response of that type. */
+async function startsAsEvents(body: ReadableStream<Uint8Array>, signal: AbortSignal): Promise<boolean> {
+  const decoder = new TextDecoder();
+  let head = "";
+  for await (const chunk of chunksOf(body, signal)) {
+    head = (head + decoder.decode(chunk, { stream: true })).trimStart();
+    if (head.length >= "retry:".length || head.includes("\n")) break;
+  }
+  return /^(data|id|event|retry)?([:\r\n]|$)/.test(head);
+}
+
 async function* bodyOf(response: Response, signal: AbortSignal): AsyncGenerator<Uint8Array> {
   if (!response.ok) throw await readHttpError(response);
   if (response.bodyUsed) throw new TypeError("The Response's body has been read already. Give the log a fresh one.");
-  if (isEventStream(response)) yield* linesOfEvents(response.url, { signal, fetch: async () => response });
-  else yield* chunksOf(response.body ?? [], signal, bodyFailure);
+  if (!response.body || !isEventStream(response)) return yield* chunksOf(response.body ?? [], signal, bodyFailure);
+  const [copy, body] = response.body.tee();
+  // A failure is met again in `body`.
+  const hasEvents = await startsAsEvents(copy, signal).catch(() => false);
+  const fetch = async (): Promise<Response> => new Response(body, { headers: response.headers });
+  yield* hasEvents ? linesOfEvents(response.url, { signal, fetch }) : chunksOf(body, signal, bodyFailure);
 }
 
 /** The length of an encoded body is not that of the bytes which come out of it. */

@@ -131,34 +131,60 @@ describe("a Node.js stream", () => {
   });
 });
 
+describe("a response that is labelled as events", () => {
+  const labelled = (body) => new Response(body, { headers: { "content-type": "text/event-stream" } });
+
+  test.each([
+    ['{"a":1}\n{"a":2}\n', ['{"a":1}', '{"a":2}']],
+    ["INFO: started\n", ["INFO: started"]],
+    ["1", ["1"]],
+    ["\ufeff\n: hello\n\nid: 1\ndata: 2\n\n", ["2"]],
+    ["retry: 5\n\ndata: 2\n\n", ["2"]],
+    ["", []],
+  ])("is read as what it holds: %j", async (text, lines) => {
+    const bytes = Array.from(new TextEncoder().encode(text), (byte) => Uint8Array.of(byte));
+    const log = await openLog(labelled(ReadableStream.from(bytes)));
+    expect((await log.rows(0, log.count)).map(({ raw }) => raw)).toEqual(lines);
+  });
+
+  test.each(["", "data: 1\n\n", "1\n"])("is cancelled by close(), after %j", async (text) => {
+    const cancel = vi.fn();
+    const start = (controller) => controller.enqueue(new TextEncoder().encode(text));
+    const body = new ReadableStream({ start, cancel });
+    const log = new Log();
+    const ending = log.end(labelled(body));
+    await vi.waitFor(() => expect([body.locked, log.count]).toEqual([true, text ? 1 : 0]));
+    log.close();
+    await expect(ending).rejects.toMatchObject({ name: "AbortError" });
+    await vi.waitFor(() => expect(cancel).toHaveBeenCalled());
+  });
+});
+
 describe("of several sources, one that fails", () => {
   const refused = () => new Response("No such log", { status: 404 });
 
-  test("is named at once, and the others are read to their end", async () => {
+  test("is thrown at once, and the others are read to their end", async () => {
     const other = new PassThrough();
     const log = new Log();
-    const ending = log.end([other, refused()]);
-    await vi.waitFor(() => expect(log.notes).toEqual([expect.stringMatching(/^Rows are missing. log 2: .*404/)]));
+    await expect(log.end([other, refused()])).rejects.toMatchObject({ status: 404 });
+    expect(log.notes).toEqual([expect.stringMatching(/^Rows are missing. log 2: .*404/)]);
     other.end("1\n2\n");
-    await expect(ending).rejects.toMatchObject({ status: 404 });
-    expect(await valuesOf(log)).toEqual([1, 2]);
+    await vi.waitFor(async () => expect(await valuesOf(log)).toEqual([1, 2]));
   });
 
   test("leaves the signal able to stop the others", async () => {
     const other = new PassThrough();
     const aborter = new AbortController();
     const log = new Log({ signal: aborter.signal });
-    const ending = log.end([refused(), other]);
-    await new Promise((resolve) => log.subscribe(resolve));
+    await expect(log.end([refused(), other])).rejects.toMatchObject({ status: 404 });
     aborter.abort();
-    await expect(ending).rejects.toMatchObject({ status: 404 });
-    expect(other.destroyed).toBe(true);
+    await vi.waitFor(() => expect(other.destroyed).toBe(true));
   });
 
   test("stops the others at once under openLog, which gives no log", async () => {
     const other = new PassThrough();
     await expect(openLog([other, refused()])).rejects.toMatchObject({ status: 404 });
-    expect(other.destroyed).toBe(true);
+    await vi.waitFor(() => expect(other.destroyed).toBe(true));
   });
 });
 

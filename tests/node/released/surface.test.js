@@ -111,6 +111,17 @@ test("one init with core.wasm serves every slim entry", () => {
   expect(outcomeOf(expression, "json-sluice/slim")).toEqual([[1], "Hi", 1]);
 });
 
+test.each([
+  ["toTime('2026-05-01 12:00:00,250+02')", Date.parse("2026-05-01T10:00:00.250Z")],
+  ["toTime(1777636800000250)", 1777636800000.25],
+  ["toTime({ $date: 1777636800000.5 })", 1777636800000.5],
+  ["fieldOf({ a: { b: 1 } }, 'a.b')", 1],
+  ["termFor('status', 200)", "status:200"],
+  ["new Log({ layout }).select({ query: 'level:error time>2026-05-01' }).count", 0],
+])("%s needs no init", (expression, expected) => {
+  expect(outcomeOf(expression, "json-sluice/slim")).toBe(expected);
+});
+
 const BATCHES = [[{ value: { a: 2 }, line: 1, offset: 0, event: "e", id: "1" }]];
 
 test.each([
@@ -254,6 +265,12 @@ test.each([
   ["wasm", "init(new Uint8Array(1))"],
 ])("the code %s is still given", (code, stream) => {
   expect(outcomeOf(`all(${stream})`)).toEqual({ code });
+});
+
+test("end() rejects as soon as one source fails, though another never ends", () => {
+  expect(outcomeOf('new Log().end([new ReadableStream(), new Response("", { status: 404 })])')).toEqual({
+    code: "http",
+  });
 });
 
 test("the code changed is still given", () => {
