@@ -13,6 +13,8 @@ export interface CallFacts {
   /** A later event may yet take it back or ask for approval. */
   isProvisional?: boolean | undefined;
   approval?: Approval | undefined;
+  /** The request for approval is over, though the stream may not have told the answer. */
+  isApprovalClosed?: boolean | undefined;
   /** The provider, the backend or an agent runs it. */
   isRunElsewhere?: boolean | undefined;
   hasResult?: boolean | undefined;
@@ -28,7 +30,7 @@ export function decideStatus(facts: CallFacts): CallStatus {
   if (approval?.approved === false) return "denied";
   if (facts.hasResult) return "done";
   if (!facts.isWhole) return facts.interruption ? "failed" : "streaming";
-  if (approval && !approval.approved) return "needs-approval";
+  if (approval && !approval.approved && !facts.isApprovalClosed) return "needs-approval";
   if (facts.isRunElsewhere) return "provider";
   if (facts.interruption) return "failed";
   return facts.isHandedOver ? "ready" : "streaming";
@@ -55,5 +57,6 @@ export function inheritedFacts(call: ToolCallPart): CallFacts {
   if (status === "streaming" || status === "failed") return { approval, isWhole: complete, interruption: error };
   // To go on from a ready call is to have answered it.
   const hasResult = status === "ready" || status === "done";
-  return { approval, isWhole: true, hasResult, isRunElsewhere: status === "provider" };
+  const isRunElsewhere = status === "provider";
+  return { approval, isWhole: true, hasResult, isRunElsewhere, isApprovalClosed: isRunElsewhere };
 }

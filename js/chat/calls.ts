@@ -52,6 +52,15 @@ export class Calls {
     this.awaitedOthers.clear();
   }
 
+  /** An answer is starting. If the one before never ended, as when a proxy tries again, its calls are not to be run. */
+  abandonUnended(): void {
+    for (const call of this.ofTurn) {
+      if (call.part.status !== "streaming") continue;
+      call.finish(true);
+      call.learn({ interruption: "Another answer began before this call's had ended." });
+    }
+  }
+
   /** `wereStopped` is as in `Transcript.finish`. */
   endTurn(outcome: Outcome, reason: string | undefined, wereStopped: boolean): void {
     const isHandedOver = outcome === "stop" || outcome === "tool-calls" || !wereStopped;

@@ -93,7 +93,7 @@ export class ToolCall extends LivePart<ToolCallPart> {
     if (typeof approved === "boolean") approval.approved = approved;
     if (asText(reason)) approval.reason = reason as string;
     this.finish();
-    if (!isSame(approval, this.part.approval)) this.learn({ approval });
+    if (!isSame(approval, this.part.approval)) this.learn({ approval, isApprovalClosed: false });
   }
 
   /** The input is free text and not JSON, as a custom tool's is. */

@@ -74,7 +74,9 @@ export function openWriter(transcript: Transcript, outcomes: Outcomes) {
 
     finish(reason?: unknown): void {
       const outcome = outcomeOf(outcomes, reason);
-      transcript.finish(reason, outcome, outcome !== "stop" && outcome !== "tool-calls");
+      const isOrderly = outcome === "stop" || outcome === "tool-calls";
+      // The provisional protocols end each call themselves, so one that is still open and blank has lost its arguments.
+      transcript.finish(reason, outcome, !isOrderly || calls.areProvisional);
     },
 
     fail(message: unknown, body?: unknown): never {

@@ -42,11 +42,13 @@ function open(transcript: Transcript): EventReader {
   const foreign = new Set<unknown>();
   /** The last message of a snapshot that nothing has been streamed after. */
   let lastOfSnapshot: WireObject | undefined;
+  const failedSubagents = new Set<unknown>();
   calls.areProvisional = true;
 
   function read(event: WireObject): void {
     const type = asText(event.type) ?? "";
     list.subagent = asText(event.subagentRunId);
+    if (type === "SUBAGENT_ERROR") failedSubagents.add(event.subagentRunId);
     if (/^TEXT_MESSAGE_(START|CONTENT|END)$/.test(type)) readText("text", type, event);
     else if (/^(REASONING|THINKING_TEXT)_MESSAGE_(START|CONTENT|END)$/.test(type)) readText("reasoning", type, event);
     else if (/^TOOL_CALL_(START|ARGS|END|RESULT)$/.test(type)) readTool(type, event);
@@ -113,6 +115,7 @@ function open(transcript: Transcript): EventReader {
   function readRun(type: string, event: WireObject): void {
     const usage = asObjects(event.usage);
     if (type === "RUN_STARTED") {
+      calls.abandonUnended();
       transcript.begin();
       texts.clear();
       lastOfSnapshot = undefined;
@@ -135,9 +138,12 @@ function open(transcript: Transcript): EventReader {
     if (texts.size === 0 && lastOfSnapshot?.role === "assistant") chat.text(lastOfSnapshot.content);
     const { type = outcome, interrupts, pendingToolCallIds } = asObject(outcome);
     const pending = new Set(asList(pendingToolCallIds));
-    // An interrupted run keeps its calls. One that has ended may list those that it leaves to the caller.
-    if (type === "interrupt" || pending.size > 0) {
-      for (const call of calls.ofTurn) call.learn({ isRunElsewhere: !pending.has(call.part.id) });
+    // An interrupted run keeps its calls. One that has ended may list those that it leaves to the caller. With no list,
+    // it leaves all that have no result, even a subagent's.
+    for (const call of calls.ofTurn) {
+      const { id, subagent } = call.part;
+      if (type === "interrupt" || pending.size > 0) call.learn({ isRunElsewhere: !pending.has(id) });
+      else if (subagent && !failedSubagents.has(subagent)) call.learn({ isRunElsewhere: false });
     }
     for (const call of [...pending].map((id) => calls.find(id))) {
       if (call?.part.status === "needs-approval") call.noteApproval(undefined, true, undefined);

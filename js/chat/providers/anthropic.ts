@@ -26,6 +26,7 @@ function open(transcript: Transcript): EventReader {
   function start(message: WireObject): void {
     blocks = new BlockStream(transcript, true);
     stopReason = undefined;
+    transcript.calls.abandonUnended();
     transcript.begin();
     transcript.identify(message.id, message.model);
     readNews(message);

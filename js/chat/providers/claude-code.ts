@@ -7,20 +7,19 @@ import { providerError } from "../provider-error.js";
 import { ToolCall } from "../tool-call.js";
 import type { Transcript } from "../transcript.js";
 import { asCount, asList, asObject, asObjects, asText, typeOf, type WireObject } from "../wire.js";
+import { AgentApprovals } from "./agent-approvals.js";
 import { ANTHROPIC_OUTCOMES, addBlock, BlockStream, noteUsage, settleBlock } from "./anthropic-blocks.js";
 import { type EventReader, outcomeOf, type Provider } from "./provider.js";
 
 /** Lines that tell of the session, and change nothing in its answer. */
-const HARMLESS = [
-  "system",
-  "auth_status",
-  "control_cancel_request",
-  "control_request",
-  "control_response",
-  "prompt_suggestion",
-  "rate_limit_event",
-  "tool_progress",
-  "tool_use_summary",
+const HARMLESS = ["active_goal", "auth_status", "prompt_suggestion", "rate_limit_event", "tool_use_summary"];
+/** The same, among the subtypes of `system`. */
+const HARMLESS_SYSTEM = [
+  ...["api_retry", "background_tasks_changed", "commands_changed", "compact_boundary", "control_request_progress"],
+  ...["elicitation_complete", "files_persisted", "hook_progress", "hook_response", "hook_started", "informational"],
+  ...["memory_recall", "mirror_error", "model_refusal_no_fallback", "notification", "plugin_install"],
+  ...["session_state_changed", "session_writes_lost", "status", "task_notification", "task_progress", "task_updated"],
+  ...["thinking_tokens", "worker_shutting_down"],
 ];
 
 /** The message that the main agent, or one subagent, is streaming. */
@@ -48,6 +47,7 @@ function open(transcript: Transcript): EventReader {
   const messages = new Map<string | undefined, OpenMessage>();
   /** The parts of each line, by its uuid. */
   const lines = new Map<unknown, LivePart[]>();
+  const approvals = new AgentApprovals(transcript);
   transcript.calls.areRunElsewhere = true;
 
   function read(line: WireObject): void {
@@ -55,7 +55,11 @@ function open(transcript: Transcript): EventReader {
     if (line.type === "stream_event") readEvent(line);
     else if (line.type === "assistant" || line.type === "user") readMessage(line);
     else if (line.type === "result") readResult(line);
-    else if (line.type === "system" && line.subtype === "init") readInit(line);
+    else if (line.type === "system") readSystem(line);
+    else if (line.type === "control_request") readRequest(line.request_id, asObject(line.request));
+    else if (line.type === "control_response") readResponse(asObject(line.response));
+    else if (line.type === "control_cancel_request") approvals.close(line.request_id);
+    else if (line.type === "tool_progress") noteRunning(line.tool_use_id);
     else if (line.type === "conversation_reset") list.clear();
     else if (!HARMLESS.includes(asText(line.type) ?? "")) transcript.noteUnread(typeOf(line));
   }
@@ -64,6 +68,35 @@ function open(transcript: Transcript): EventReader {
     if (list.subagent) return;
     transcript.begin();
     transcript.identify(id, model);
+  }
+
+  function readSystem(line: WireObject): void {
+    const subtype = asText(line.subtype) ?? "";
+    if (subtype === "init") readInit(line);
+    else if (subtype === "permission_denied") approvals.deny(line.tool_use_id, line.message);
+    else if (subtype === "task_started") noteRunning(line.tool_use_id);
+    else if (subtype === "model_refusal_fallback") removeLines(line.retracted_message_uuids);
+    else if (subtype === "local_command_output") transcript.other(line);
+    else if (!HARMLESS_SYSTEM.includes(subtype)) transcript.noteUnread(`system/${subtype}`);
+  }
+
+  /** Other requests, such as for a hook, are between Claude Code and its host. */
+  function readRequest(id: unknown, { subtype, tool_use_id, decision_reason }: WireObject): void {
+    if (subtype === "can_use_tool") approvals.ask(subtype, id, tool_use_id, decision_reason);
+  }
+
+  /** The host's answer is among the lines only if it is echoed, or the host adds it. */
+  function readResponse({ request_id, response }: WireObject): void {
+    const { behavior, message } = asObject(response);
+    approvals.close(request_id, behavior ? behavior === "allow" : undefined, message);
+  }
+
+  function noteRunning(callId: unknown): void {
+    transcript.calls.find(callId)?.learn({ isApprovalClosed: true });
+  }
+
+  function removeLines(uuids: unknown): void {
+    for (const uuid of asList(uuids)) for (const live of lines.get(uuid) ?? []) live.remove();
   }
 
   function readInit(line: WireObject): void {
@@ -100,7 +133,7 @@ function open(transcript: Transcript): EventReader {
   function readMessage(line: WireObject): void {
     const { uuid, tool_use_result } = line;
     if (lines.has(uuid)) return;
-    for (const old of asList(line.supersedes)) for (const live of lines.get(old) ?? []) live.remove();
+    removeLines(line.supersedes);
     const { id, model, content, stop_reason } = asObject(line.message);
     const blocks = asObjects(content);
     let parts: LivePart[];
@@ -129,6 +162,8 @@ function open(transcript: Transcript): EventReader {
     const { subtype, result, stop_reason, structured_output } = line;
     noteUsage(transcript, line.usage);
     transcript.keep(line, ["type", "result", "usage", "stop_reason", "uuid"]);
+    for (const denial of asObjects(line.permission_denials)) approvals.deny(denial.tool_use_id);
+    approvals.closeTurn();
     if (line.is_error || asText(subtype)?.startsWith("error")) {
       throw providerError(line, [result, ...asList(line.errors), subtype].find(asText));
     }

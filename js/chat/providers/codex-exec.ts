@@ -6,6 +6,8 @@ import { openWriter } from "../writer.js";
 import { CodexItems } from "./codex-items.js";
 import type { EventReader, Provider } from "./provider.js";
 
+const ITEM_EVENT = /^item\.(started|updated|completed)$/;
+
 function open(transcript: Transcript): EventReader {
   const chat = openWriter(transcript, {});
   const items = new CodexItems(transcript);
@@ -21,7 +23,7 @@ function open(transcript: Transcript): EventReader {
       transcript.identify(event.thread_id);
     } else if (type === "turn.started") {
       transcript.begin();
-    } else if (asText(type)?.startsWith("item.")) {
+    } else if (ITEM_EVENT.test(asText(type) ?? "")) {
       items.read(asObject(event.item), type === "item.completed");
     } else if (type === "error") {
       transcript.other(event);
@@ -54,7 +56,7 @@ export const codexExec: Provider = {
   recognises({ type, thread_id, item, error }) {
     if (type === "thread.started") return thread_id;
     if (type === "turn.failed") return error;
-    return /^item\.(started|updated|completed)$/.test(asText(type) ?? "") && asObject(item).type;
+    return ITEM_EVENT.test(asText(type) ?? "") && asObject(item).type;
   },
   open,
 };

@@ -12,6 +12,11 @@ const PLACED_IN_TOOL = [
   ...["type", "id", "tool", "command", "cwd", "changes", "arguments"],
   ...["aggregatedOutput", "aggregated_output", "error", "result", "contentItems"],
 ];
+/** The items that are kept whole, as `other` parts. */
+const OTHER_ITEMS = [
+  ...["collabAgentToolCall", "collabToolCall", "contextCompaction", "enteredReviewMode", "error", "exitedReviewMode"],
+  ...["hookPrompt", "imageGeneration", "imageView", "plan", "todoList", "webSearch"],
+];
 
 const camelCase = (word: string): string => word.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
 
@@ -50,6 +55,7 @@ export class CodexItems {
       this.#readCall(item, input, isCompleted);
     } else if (type !== "userMessage") {
       entry(this.#others, this.#key(id), () => this.#transcript.other(item)).show({ raw: item });
+      if (!OTHER_ITEMS.includes(type)) this.#transcript.noteUnread(item.type);
     }
   }
 
@@ -91,6 +97,7 @@ export class CodexItems {
       .show({ output: output ?? undefined, isError: hasFailed || !!(item.exitCode ?? item.exit_code) })
       .keep(item, PLACED_IN_TOOL);
     call.learn({ hasResult: true });
+    if (status === "declined") call.noteApproval(undefined, false, undefined);
   }
 
   #result(id: unknown): LivePart<ToolResultPart> {

@@ -4,6 +4,7 @@ import { isObject } from "../../options/check.js";
 import { providerError } from "../provider-error.js";
 import type { Transcript } from "../transcript.js";
 import { asObject, asText, type WireObject } from "../wire.js";
+import { AgentApprovals } from "./agent-approvals.js";
 import { CodexItems } from "./codex-items.js";
 import { type EventReader, outcomeOf, type Provider } from "./provider.js";
 
@@ -11,11 +12,18 @@ import { type EventReader, outcomeOf, type Provider } from "./provider.js";
  * The methods about items that are read, or that change nothing in the answer, such as requests for the client to
  * answer. The app-server has many others, which tell of the thread, the account and its servers.
  */
-const ITEM_METHODS =
-  /^item\/(started|completed|(agentMessage|plan|reasoning|commandExecution|fileChange|mcpToolCall|permissions|tool)\/.*)$/;
+const ITEM_METHODS = [
+  ...["started", "completed", "agentMessage/delta", "plan/delta", "mcpToolCall/progress"],
+  ...["reasoning/summaryPartAdded", "reasoning/summaryTextDelta", "reasoning/textDelta"],
+  ...["commandExecution/outputDelta", "commandExecution/requestApproval", "commandExecution/terminalInteraction"],
+  ...["fileChange/outputDelta", "fileChange/patchUpdated", "fileChange/requestApproval"],
+  ...["autoApprovalReview/started", "autoApprovalReview/completed"],
+  ...["permissions/requestApproval", "tool/call", "tool/requestUserInput"],
+].map((name) => `item/${name}`);
 
 function open(transcript: Transcript): EventReader {
   const items = new CodexItems(transcript);
+  const approvals = new AgentApprovals(transcript);
   let mainThread: string | undefined;
   let isInTurn = false;
 
@@ -30,7 +38,8 @@ function open(transcript: Transcript): EventReader {
     mainThread ??= thread;
     transcript.list.subagent = thread === mainThread ? undefined : thread;
     if (message.type) transcript.noteUnread(message.type);
-    readItemNews(message.method, params);
+    readItemNews(asText(message.method) ?? "", params);
+    readApprovalNews(message, params);
     if (transcript.list.subagent) return;
     if (params.thread) transcript.identify(undefined, params.model);
     readTurnNews(message, params);
@@ -49,6 +58,7 @@ function open(transcript: Transcript): EventReader {
       transcript.keep({ ...params, ...turn }, ["turn", "turnId", "id", "items", "status"]);
     }
     if (method === "turn/completed") {
+      approvals.closeTurn();
       if (turn.status === "failed") throw providerError(message, asObject(turn.error).message);
       isInTurn = false;
       transcript.finish(turn.status, outcomeOf({ completed: "stop" }, turn.status));
@@ -68,13 +78,21 @@ function open(transcript: Transcript): EventReader {
     }
   }
 
-  function readItemNews(method: unknown, params: WireObject): void {
+  function readApprovalNews({ method, id }: WireObject, params: WireObject): void {
+    if (method === "item/commandExecution/requestApproval" || method === "item/fileChange/requestApproval") {
+      approvals.ask(method, id, params.itemId, params.reason);
+    } else if (method === "serverRequest/resolved") {
+      approvals.close(params.requestId);
+    }
+  }
+
+  function readItemNews(method: string, params: WireObject): void {
     const { itemId } = params;
     const delta = asText(params.delta);
     if (method === "item/started" || method === "item/completed") {
       items.read(asObject(params.item), method === "item/completed");
     }
-    if (asText(method)?.startsWith("item/") && !ITEM_METHODS.test(method as string)) transcript.noteUnread(method);
+    if (method.startsWith("item/") && !ITEM_METHODS.includes(method)) transcript.noteUnread(method);
     if (!delta) return;
     if (method === "item/agentMessage/delta") items.text(itemId, "text").append(delta);
     if (method === "item/reasoning/summaryTextDelta") items.text(itemId, "summary", params.summaryIndex).append(delta);

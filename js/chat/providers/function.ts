@@ -4,7 +4,7 @@ import { badOption, isString } from "../../options/check.js";
 import { isErrorEvent, providerError } from "../provider-error.js";
 import type { Transcript } from "../transcript.js";
 import type { ChatWriter, ProviderFunction } from "../types.js";
-import { asObject } from "../wire.js";
+import { asObject, isEmpty } from "../wire.js";
 import { openWriter } from "../writer.js";
 import { AI_SDK_OUTCOMES } from "./ai-sdk.js";
 import { ANTHROPIC_OUTCOMES } from "./anthropic-blocks.js";
@@ -44,6 +44,7 @@ export function openFunction(transcript: Transcript, provider: ProviderFunction)
     toolApproval: (id, approval) => callOf(id).noteApproval(approval.id, approval.approved, approval.reason),
     step() {
       list.namesSteps = true;
+      transcript.begin();
       transcript.startStep();
     },
     unread: (type) => transcript.noteUnread(type),
@@ -69,7 +70,10 @@ export function openFunction(transcript: Transcript, provider: ProviderFunction)
     fromMeta: (item) => (provider.length < 3 ? { ...asObject(item.value), ...item } : undefined),
     endMarker: () => finish(bodyEnding || undefined),
     end() {
-      if (bodyEnding !== false) finish(bodyEnding);
+      if (bodyEnding === false) return;
+      // Nothing tells a call that has no arguments from one whose body was closed before they came.
+      for (const call of transcript.calls.ofTurn) if (call.isBlank && isEmpty(call.part.input)) call.finish(true);
+      finish(bodyEnding);
     },
   };
 }

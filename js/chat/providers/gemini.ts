@@ -43,7 +43,10 @@ function open(transcript: Transcript, choiceIndex: number): EventReader {
   /** Supports count sources across the whole response, so one part gathers them all. */
   let grounded: LiveText | undefined;
   let lastGrounding: unknown;
+  let responseId: unknown;
   let lastText = transcript.flow("text");
+
+  const isAnother = (id: unknown): boolean => !!id && !!responseId && id !== responseId;
 
   function read(event: WireObject): void {
     if (!(event.candidates ?? event.promptFeedback ?? event.usageMetadata)) {
@@ -55,6 +58,9 @@ function open(transcript: Transcript, choiceIndex: number): EventReader {
     const { blockReason } = asObject(event.promptFeedback);
     const reason = asText(candidate.finishReason ?? blockReason);
     const wasStopped = !!reason && reason !== "STOP";
+    // A backend that runs the calls itself may send one response after another.
+    if (isAnother(event.responseId) && candidate.content && transcript.calls.areWaiting) transcript.begin();
+    responseId = event.responseId ?? responseId;
     transcript.identify(event.responseId, event.modelVersion);
     transcript.usage({
       inputTokens: usage.promptTokenCount,

@@ -54,6 +54,7 @@ export class ChatCalls {
   read(piece: WireObject): void {
     const { index, id, custom } = piece;
     const { name, arguments: json, input: text, ...rest } = asObject(custom ?? piece.function);
+    if (piece.type !== "function" && piece.type !== "custom") this.#transcript.noteUnread(piece.type);
     const known = this.#find(index, id, name);
     const open = known ?? this.#start(index, id, name);
     const { call } = open;

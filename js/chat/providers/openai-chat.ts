@@ -3,7 +3,7 @@
 import { isObject, isString } from "../../options/check.js";
 import { providerError } from "../provider-error.js";
 import type { Transcript } from "../transcript.js";
-import { asObject, asObjects, asText, isEmpty, typeOf, type WireObject } from "../wire.js";
+import { asList, asObject, asObjects, asText, isEmpty, typeOf, type WireObject } from "../wire.js";
 import { ChatCalls } from "./openai-chat-calls.js";
 import { REASONING_MEMBERS, readReasoning, readThinkingChunk } from "./openai-chat-reasoning.js";
 import { type EventReader, findChoice, type Outcomes, outcomeOf, type Provider } from "./provider.js";
@@ -37,10 +37,15 @@ const PLACED_IN_DELTA = [
   "function_call",
   ...REASONING_MEMBERS,
 ];
+/** The typed parts of content that are kept whole, as `other` parts. */
+const OTHER_CONTENT: unknown[] = ["audio", "document_url", "file", "image_url", "reference"];
 
 function open(transcript: Transcript, choiceIndex: number): EventReader {
-  const calls = new ChatCalls(transcript);
+  let calls = new ChatCalls(transcript);
   let hasSeenChoice = false;
+  let lastId: string | undefined;
+  /** The response's id, once two chunks have shared it. Some servers give each chunk its own. */
+  let steadyId: string | undefined;
 
   function read(event: WireObject): void {
     const groq = asObject(event.x_groq);
@@ -50,6 +55,7 @@ function open(transcript: Transcript, choiceIndex: number): EventReader {
       if (event.object !== "chat.completion.chunk") transcript.noteUnread(typeOf(event));
       return;
     }
+    noticeNextResponse(asText(event.id), asObject(choice?.delta));
     transcript.identify(event.id, event.model);
     transcript.keep(event, PLACED_IN_EVENT, "merge");
     if (usage) readUsage(asObject(usage));
@@ -58,6 +64,21 @@ function open(transcript: Transcript, choiceIndex: number): EventReader {
     const error = choice?.error ?? groq.error;
     if (error || reason === "error") throw providerError(event, asObject(error).message ?? error);
     if (reason) finish(reason);
+  }
+
+  /** A backend that runs the calls itself may send one response after another, and only their ids tell them apart. */
+  function noticeNextResponse(id: string | undefined, delta: WireObject): void {
+    if (!id) return;
+    const speaks = ["content", "tool_calls", ...REASONING_MEMBERS].some(
+      (name) => asText(delta[name]) ?? asList(delta[name])[0],
+    );
+    if (transcript.hasFinished && steadyId && id !== steadyId && speaks && transcript.calls.areWaiting) {
+      transcript.begin();
+      calls = new ChatCalls(transcript);
+      steadyId = id;
+    }
+    if (id === lastId) steadyId ??= id;
+    lastId = id;
   }
 
   function readUsage(usage: WireObject): void {
@@ -84,7 +105,7 @@ function open(transcript: Transcript, choiceIndex: number): EventReader {
     for (const part of asObjects(delta.content)) {
       if (part.type === "text") transcript.flow("text", part.text);
       else if (part.type === "thinking") readThinkingChunk(transcript, part);
-      else transcript.other(part);
+      else readOtherContent(part);
     }
     transcript.flow("refusal", delta.refusal);
     for (const image of asObjects(delta.images)) transcript.other(image);
@@ -92,6 +113,11 @@ function open(transcript: Transcript, choiceIndex: number): EventReader {
     for (const piece of asObjects(delta.tool_calls)) calls.read(piece);
     if (delta.function_call) calls.read({ index: 0, function: delta.function_call });
     transcript.keep(delta, PLACED_IN_DELTA, "join");
+  }
+
+  function readOtherContent(part: WireObject): void {
+    transcript.other(part);
+    if (!OTHER_CONTENT.includes(part.type)) transcript.noteUnread(typeOf(part));
   }
 
   function finish(reason?: string): void {

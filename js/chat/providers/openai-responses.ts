@@ -21,6 +21,7 @@ const TEXT_TYPES = new Map<unknown, TextType>([
 /** `output_text` is added by OpenAI's SDK. */
 const PLACED_IN_RESPONSE = ["id", "object", "model", "output", "output_text", "usage"];
 const PLACED_IN_EVENT = ["type", "item_id", "output_index", "sequence_number", "obfuscation"];
+const BAD_ENDINGS: unknown[] = ["incomplete", "cancelled", "failed"];
 
 function open(transcript: Transcript): EventReader {
   const texts = new Map<unknown, LiveText>();
@@ -64,6 +65,7 @@ function open(transcript: Transcript): EventReader {
     const usage = asObject(response.usage);
     const seen = [texts, calls, others];
     if (step === "created") {
+      transcript.calls.abandonUnended();
       transcript.begin();
       for (const map of seen) map.clear();
     }
@@ -77,7 +79,9 @@ function open(transcript: Transcript): EventReader {
       reasoningTokens: asObject(usage.output_tokens_details).reasoning_tokens,
       raw: usage,
     });
-    if (step === "failed") throw providerError(event, asObject(response.error).message);
+    // Some servers name every ending `response.completed`, and only its status tells what kind it is.
+    const ending = step === "completed" && BAD_ENDINGS.includes(response.status) ? response.status : step;
+    if (ending === "failed") throw providerError(event, asObject(response.error).message);
     if (step !== "completed" && step !== "incomplete") return;
     if (seen.every((map) => map.size === 0)) {
       for (const [index, item] of asObjects(response.output).entries()) readItem(index, item, true);
@@ -85,12 +89,9 @@ function open(transcript: Transcript): EventReader {
     // The ending has each reasoning item encrypted anew, and that is the copy which OpenAI's SDK sends back.
     const encrypted = asObjects(response.output).map(({ id, encrypted_content }) => [asText(id), encrypted_content]);
     transcript.keep({ encrypted_content: Object.fromEntries(encrypted.filter(([, value]) => value)) }, [], "merge");
-    const reason = asObject(response.incomplete_details).reason ?? step;
-    transcript.finish(
-      reason,
-      step === "completed" ? "stop" : outcomeOf(OPENAI_OUTCOMES, reason),
-      step === "incomplete",
-    );
+    const reason = asObject(response.incomplete_details).reason ?? ending;
+    const wasStopped = ending !== "completed";
+    transcript.finish(reason, wasStopped ? outcomeOf(OPENAI_OUTCOMES, reason) : "stop", wasStopped);
   }
 
   function readItem(index: unknown, item: WireObject, isDone: boolean): void {
@@ -109,6 +110,7 @@ function open(transcript: Transcript): EventReader {
     if (!isDone) return;
     call.identify(call_id, name).settle(item.arguments ?? item.input);
     call.keep(item, ["type", "call_id", "name", "arguments", "input"]).finish(item.status === "incomplete");
+    if (item.status === "incomplete") call.learn({ interruption: "The provider says that the call is incomplete." });
     call.keepSpelling("arguments");
   }
 
@@ -137,6 +139,7 @@ function open(transcript: Transcript): EventReader {
   /** Each of an item's parts gets its id, so that `toMessages` can put them together again. */
   function settleTexts(index: unknown, item: WireObject): void {
     const { type, id, summary, content } = item;
+    for (const part of asObjects(content)) if (!TEXT_TYPES.has(part.type)) transcript.noteUnread(part.type);
     const parts = [
       ...asObjects(summary).map(({ text }, at) => liveText("reasoning_summary_text", index, at)?.settle(text)),
       ...asObjects(content).map((part, at) =>

@@ -1,7 +1,8 @@
 // One tool call, as events of the AI SDK's UI message stream.
 //
 // `useChat` gives a call to `onToolCall` each time it is told that the input is available, unless that event says
-// `providerExecuted`. So only a call that is ready is sent in that way.
+// `providerExecuted`. So only a call that is ready is sent in that way, and only once the states have ended: until
+// then a later state may show that the backend has run it, or the answer may fail.
 
 import { isString } from "../../options/check.js";
 import { statusOf } from "../call-status.js";
@@ -56,15 +57,21 @@ export class UiCall {
 
   /** The client has had the call from an earlier request. */
   assumeKnown(): this {
-    this.#told = TOLD_BY_STATUS[statusOf(this.#part)];
+    this.#told = TOLD_BY_STATUS[this.#statusOf(this.#part)];
     this.#text = undefined;
     this.#approvalId = this.#part.approval?.id;
     this.#isDenied = this.#part.status === "denied";
     return this;
   }
 
+  /** The answer has ended well, so the client may run the call if it is ready. */
+  handOver(): void {
+    if (this.#statusOf(this.#part) === "ready" && this.#needsInput("ready", false)) this.#sendInput("ready");
+  }
+
   follow(part: ToolCallPart): void {
-    const status = statusOf(part);
+    const known = this.#statusOf(part);
+    const status = known === "ready" ? "streaming" : known;
     const wanted = TOLD_BY_STATUS[status];
     const hasNewInput = part.input !== this.#part.input;
     this.#part = part;
@@ -88,6 +95,12 @@ export class UiCall {
     const event = { type: "tool-input-error", ...this.#members(), errorText };
     if (!this.#outbox.send({ ...event, input })) this.#outbox.send({ ...event, input: "" });
     this.#told = "error";
+  }
+
+  /** An agent waits for its approval within the stream, where `useChat`, which answers in its next request, cannot. */
+  #statusOf(part: ToolCallPart): CallStatus {
+    const status = statusOf(part);
+    return AGENTS.includes(this.#provider) && TOLD_BY_STATUS[status] === "approval" ? "provider" : status;
   }
 
   #members(): WireObject {
@@ -146,7 +159,8 @@ export class UiCall {
   }
 
   #sendApproval(): void {
-    const { approval, status } = this.#part;
+    const { approval } = this.#part;
+    const status = this.#statusOf(this.#part);
     const isAsked = status === "needs-approval" || status === "denied";
     if (!approval || !isAsked) return;
     if (approval.id !== this.#approvalId) {

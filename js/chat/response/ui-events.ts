@@ -54,7 +54,7 @@ export class UiEvents {
     if (state.parts === known) return;
     const hasReset = this.#takeBack(state.parts, known);
     for (const [index, part] of state.parts.entries()) {
-      if ((hasReset || part !== known[index]) && !part.subagent) this.#sendPart(keyOf(part, index), part);
+      if ((hasReset || part !== known[index]) && this.#concernsClient(part)) this.#sendPart(keyOf(part, index), part);
     }
   }
 
@@ -63,9 +63,18 @@ export class UiEvents {
     if (!this.#last) return this.#sendExtension({ hasNoContent: true });
     const { done, outcome } = this.#last;
     if (!done) return false;
+    for (const { call } of this.#sent.values()) call?.handOver();
     for (const sent of this.#openTexts) this.#endText(sent);
     this.#outbox.send({ type: "finish-step" });
     return this.#outbox.send({ type: "finish", finishReason: outcome === "refusal" ? "content-filter" : outcome });
+  }
+
+  /** A subagent's parts do not, but for a call that the client must run or approve, and what becomes of that. */
+  #concernsClient(part: Part): boolean {
+    if (!part.subagent) return true;
+    if (AGENTS.includes(this.#last?.provider) || !("id" in part)) return false;
+    const isWaiting = part.type === "tool-call" && (part.status === "ready" || part.status === "needs-approval");
+    return isWaiting || this.#calls.has(part.id);
   }
 
   /** Returns the parts that the client has from an earlier request. */
@@ -204,7 +213,8 @@ export class UiEvents {
   #withdraw(key: unknown): void {
     const sent = this.#sent.get(key) as Sent;
     this.#endText(sent, { [EXTENSION]: { withdrawn: true } });
-    if (sent.call?.isOpen) sent.call.fail("The call was withdrawn.");
+    // A client would take this for a new call, if it were of an earlier step.
+    if (sent.isInStep) sent.call?.fail("The call was withdrawn.");
     this.#sendExtension({ withdrawn: sent.id, kind: kindOf(sent.part) });
     this.#forget(key);
   }

@@ -1,8 +1,9 @@
 // What no capture of Claude Code or Codex shows, in model-written events.
 
-import { readChat } from "json-sluice/chat";
+import { readChat, toResponse } from "json-sluice/chat";
 import { describe, expect, test } from "vitest";
-import { settle } from "../../support/streams.js";
+import { settle, streamOf } from "../../support/streams.js";
+import { eventsOf } from "./clients.js";
 import { anthropic, fold } from "./events.js";
 
 describe("Claude Code", () => {
@@ -31,6 +32,50 @@ describe("Claude Code", () => {
     const first = [...streamed([anthropic.start("a"), ...anthropic.text(0, "Old")]), said("a", "Old", { uuid: "1" })];
     const state = fold([said("z", "Kept. "), ...first, said("b", "New", { uuid: "2", supersedes: ["1", "unknown"] })]);
     expect(state).toMatchObject({ text: "Kept. New", parts: [{ text: "Kept. " }, { text: "New" }] });
+  });
+
+  test("a fallback after a refusal removes the lines that it retracts", () => {
+    const fallback = { type: "system", subtype: "model_refusal_fallback", retracted_message_uuids: ["1"] };
+    expect(fold([said("a", "Old", { uuid: "1" }), fallback, said("b", "New")]).text).toBe("New");
+  });
+
+  describe("a request for permission", () => {
+    const call = line("a", { type: "tool_use", id: "k", name: "Bash", input: { command: "ls" } });
+    const request = { subtype: "can_use_tool", tool_use_id: "k", decision_reason: "Unlisted" };
+    const asked = [call, { type: "control_request", request_id: "p", request }];
+    const answer = (response) => ({ type: "control_response", response: { request_id: "p", response } });
+    const output = { type: "user", message: { content: [{ type: "tool_result", tool_use_id: "k", content: "" }] } };
+    const open = { id: "p", reason: "Unlisted" };
+
+    test.each([
+      ["waits", [], "needs-approval", open],
+      ["is allowed", [answer({ behavior: "allow" })], "provider", { id: "p", approved: true }],
+      ["is denied", [answer({ behavior: "deny", message: "No" }), output], "denied", { approved: false, reason: "No" }],
+      ["is cancelled", [{ type: "control_cancel_request", request_id: "p" }], "provider", open],
+      ["is followed by progress", [{ type: "tool_progress", tool_use_id: "k" }], "provider", open],
+      ["is followed by a result", [output], "done", open],
+      ["outlasts its turn", [result], "provider", open],
+      ["is among the denials", [output, { ...result, permission_denials: [request] }], "denied", { id: "p" }],
+    ])("that %s", (_name, after, status, approval) => {
+      const { parts, outcome } = fold([...asked, ...after]);
+      expect(parts[0]).toMatchObject({ status, approval });
+      expect(outcome).not.toBe("tool-calls");
+    });
+
+    test("that a rule answers", () => {
+      const denial = { type: "system", subtype: "permission_denied", tool_use_id: "k", message: "No" };
+      expect(fold([call, denial]).parts).toMatchObject([{ status: "denied", approval: { reason: "No" } }]);
+    });
+
+    test("about no known call is unread", () => {
+      expect(fold(asked.slice(1), { provider: "claude-code" }).unread).toEqual(["can_use_tool"]);
+    });
+
+    test("is not put to useChat, which cannot answer within a stream", async () => {
+      const events = await eventsOf(toResponse(readChat(streamOf([...asked, output, result]))));
+      const types = events.map(({ type }) => type).filter((type) => type.startsWith("tool-"));
+      expect(types).toEqual(["tool-input-start", "tool-input-available", "tool-output-available"]);
+    });
   });
 
   test.each([
@@ -82,6 +127,21 @@ describe("Claude Code", () => {
   test("a result that stands alone is the answer", () => {
     expect(fold([result])).toMatchObject({ text: "Last", done: true, finishReason: "end_turn" });
   });
+});
+
+test.each([
+  ["commandExecution", "completed", "done"],
+  ["fileChange", "declined", "denied"],
+])("Codex asks for approval of a %s, which is then %s", (type, status, last) => {
+  const events = [
+    { method: "item/started", params: { item: { type, id: "k" } } },
+    { method: `item/${type}/requestApproval`, id: 0, params: { itemId: "k" } },
+    { method: "serverRequest/resolved", params: { requestId: 0 } },
+    { method: "item/completed", params: { item: { type, id: "k", status } } },
+  ];
+  const calls = events.map((_, at) => fold(events.slice(0, at + 1)).parts[0]);
+  expect(calls.map((call) => call.status)).toEqual(["provider", "needs-approval", "provider", last]);
+  expect(calls[1].approval).toEqual({ id: "0" });
 });
 
 describe("Codex", () => {

@@ -203,7 +203,9 @@ export function summarise({ text, parts, finishReason, usage, model }) {
     text,
     reasoning: textOf("reasoning"),
     refusal: textOf("refusal"),
-    calls: ofType(parts, "tool-call").map((part) => call(part.id, part.name, part.complete ? part.input : undefined)),
+    calls: ofType(parts, "tool-call").map((part) =>
+      call(part.id, part.name, part.complete || part.approval ? part.input : undefined),
+    ),
     results: ofType(parts, "tool-result").map(({ id, output, isError }) => [id, output, isError]),
     finishReason,
     tokens: [usage?.inputTokens, usage?.outputTokens],

@@ -53,6 +53,26 @@ function aiTypes(name) {
 const GEMINI_DETAILS =
   /^(thought|mediaResolution|mediaProcessing|(video|part|speech|document|spreadsheet|audio)Metadata)$/;
 
+// The agents' SDKs bring their whole programs with them, so they are not installed, and these lists are copies: from
+// @anthropic-ai/claude-agent-sdk 0.3.358, @openai/codex-sdk 0.169.0 and the schema of Codex's app-server.
+const words = (text) => text.trim().split(/\s+/);
+const CLAUDE_LINES = words(`
+  active_goal assistant auth_status control_cancel_request control_request control_response conversation_reset
+  keep_alive prompt_suggestion rate_limit_event result stream_event tool_progress tool_use_summary user`);
+const CLAUDE_SYSTEM = words(`
+  api_retry background_tasks_changed commands_changed compact_boundary control_request_progress elicitation_complete
+  files_persisted hook_progress hook_response hook_started informational init local_command_output memory_recall
+  mirror_error model_refusal_fallback model_refusal_no_fallback notification permission_denied plugin_install
+  session_state_changed session_writes_lost status task_notification task_progress task_started task_updated
+  thinking_tokens worker_shutting_down`);
+const EXEC_EVENTS = words(`
+  error item.completed item.started item.updated thread.started turn.completed turn.failed turn.started`);
+const EXEC_ITEMS = words(`
+  agent_message command_execution error file_change mcp_tool_call reasoning todo_list web_search`);
+const CODEX_ITEMS = words(`
+  agentMessage collabAgentToolCall commandExecution contextCompaction dynamicToolCall enteredReviewMode
+  exitedReviewMode fileChange hookPrompt imageGeneration imageView mcpToolCall plan reasoning userMessage webSearch`);
+
 /** An event that reports a failure is read by throwing. */
 function isUnread(event, provider) {
   const reducer = new ChatReducer({ provider });
@@ -87,6 +107,29 @@ describe.each([
     membersOf(google, "Part").filter((name) => !GEMINI_DETAILS.test(name)),
     (name) => candidate([{ [name]: name === "text" ? "Hi" : {} }]),
   ],
+  [
+    "Responses: content",
+    "openai-responses",
+    ["output_text", "reasoning_text", "refusal"],
+    (type) => ({ type: "response.output_item.done", output_index: 0, item: { type: "message", content: [{ type }] } }),
+  ],
+  [
+    "Chat Completions: content",
+    "openai-chat",
+    ["text", "thinking", "reference"],
+    (type) => chunk({ content: [{ type }] }),
+  ],
+  ["Claude Code: lines", "claude-code", CLAUDE_LINES, typed],
+  ["Claude Code: system lines", "claude-code", CLAUDE_SYSTEM, (subtype) => ({ type: "system", subtype })],
+  ["codex exec: events", "codex-exec", EXEC_EVENTS, typed],
+  ["codex exec: items", "codex-exec", EXEC_ITEMS, (type) => ({ type: "item.completed", item: { type } })],
+  ["Codex: items", "codex", CODEX_ITEMS, (type) => ({ method: "item/completed", params: { item: { type } } })],
+  [
+    "Codex: news of an item",
+    "codex",
+    ["outputDelta", "patchUpdated"].map((name) => `fileChange/${name}`).concat("plan/delta"),
+    (name) => ({ method: `item/${name.includes("/") ? name : `agentMessage/${name}`}`, params: {} }),
+  ],
   ["Bedrock: events", bedrock(), awsMembers("ConverseStreamOutput"), (name) => ({ [name]: {} })],
   [
     "Bedrock: blocks",
@@ -103,7 +146,7 @@ describe.each([
 ])("%s", (_name, provider, types, eventOf) => {
   test("are all known, and a new one is not", () => {
     expect(types.length).toBeGreaterThan(2);
-    const novel = ["novel", "response.novel.added", "tool-input-novel", "TOOL_CALL_NOVEL"];
+    const novel = ["novel", "response.novel.added", "tool-input-novel", "item.novel", "TOOL_CALL_NOVEL"];
     expect([...types, ...novel].filter((type) => isUnread(eventOf(type), provider))).toEqual(novel);
   });
 });
@@ -113,6 +156,11 @@ test("Chat Completions: every member of a delta is read", () => {
   const chunks = completions.slice(completions.indexOf("declare namespace ChatCompletionChunk {"));
   expect(membersOf(chunks, "Delta")).toEqual(["audio", "content", "function_call", "refusal", "role", "tool_calls"]);
   expect(fold([chunk({ content: "Hi", novel: 1 })]).providerData).toEqual({ novel: 1 });
+});
+
+test("Chat Completions: a call of an unknown type is named", () => {
+  const calls = ["function", "custom", "novel"].map((type, index) => ({ index, type }));
+  expect(fold([chunk({ tool_calls: calls })]).unread).toEqual(["novel"]);
 });
 
 test("Ollama: every member of a message is read or kept", () => {

@@ -117,42 +117,73 @@ describe.each(VERSIONS)("readUIMessageStream of ai $version", ({ version, ai }) 
     }));
 });
 
-test("@ag-ui/client agrees, with a subagent at work between the parent's events", () => {
+test("@ag-ui/client agrees on the calls that are left to the caller, a subagent's too", () => {
   const list = blocks(["ready", "done"]);
-  return check(list, list, turns, fc.boolean(), async (parents, helpers, choices, asChunks) => {
-    const lane = (own, agent) => own.map((block, at) => agUiEvents(block, `${agent ?? "main"}-${at}`, agent, asChunks));
-    const helper = [
-      { type: "SUBAGENT_STARTED", subagentRunId: "helper", name: "Helper" },
-      ...lane(helpers, "helper").flat(),
-      { type: "SUBAGENT_FINISHED", subagentRunId: "helper" },
-    ];
-    // Messages in full may overlap. Those in chunks have one cursor for each agent.
-    const lanes = asChunks ? [lane(parents).flat()] : lane(parents);
+  return check(list, list, async (parents, helpers) => {
     const ids = { threadId: "t", runId: "r" };
     const events = [
       { type: "RUN_STARTED", ...ids },
-      ...interleave([...lanes, helper], choices),
+      { type: "SUBAGENT_STARTED", subagentRunId: "helper", name: "Helper" },
+      ...helpers.flatMap((block, at) => agUiEvents(block, `helper-${at}`, "helper", false)),
+      { type: "SUBAGENT_FINISHED", subagentRunId: "helper" },
+      ...parents.flatMap((block, at) => agUiEvents(block, `main-${at}`, undefined, false)),
       { type: "RUN_FINISHED", ...ids },
     ];
+    const pending = [];
     const agent = new HttpAgent({ url: "http://127.0.0.1/", fetch: async () => respond(sse(events)) });
-    const { newMessages } = await agent.runAgent();
-    const outline = (messages) =>
-      messages.flatMap(({ role, content, toolCalls = [] }) => [
-        ...(content && role !== "tool" ? [[role === "assistant" ? "text" : role, content]] : []),
-        ...toolCalls.map(({ function: call }) => ["call", call.name, JSON.parse(call.arguments)]),
-      ]);
-    const own = newMessages.filter(({ subagentRunId }) => !subagentRunId);
-    const isOpen = ({ id }) => !own.some(({ toolCallId }) => toolCallId === id);
-    const toRun = own.flatMap(({ toolCalls = [] }) => toolCalls.filter(isOpen));
-    await expectAgreement(
-      events,
-      outline(own),
-      toRun.map(({ function: call }) => JSON.parse(call.arguments)),
+    await agent.runAgent(
+      {},
+      { onRunFinishedEvent: ({ pendingToolCallIds }) => void pending.push(...pendingToolCallIds) },
     );
-    const { parts } = (await read(events)).state;
-    const helped = parts.filter(({ subagent }) => subagent).map(({ subagent: _, ...part }) => part);
-    expect(outlineOf({ parts: helped })).toEqual(outline(newMessages.filter(({ subagentRunId }) => subagentRunId)));
+    for (const source of waysOf(events).flatMap((way) => [way, toResponse(readChat(way))])) {
+      const ready = callsOf((await read(source)).state).filter(({ status }) => status === "ready");
+      expect(ready.map(({ id }) => id).sort()).toEqual(pending.toSorted());
+    }
   });
+});
+
+test("@ag-ui/client agrees, with a subagent at work between the parent's events", () => {
+  return check(
+    blocks(["ready", "done"]),
+    blocks(["done"]),
+    turns,
+    fc.boolean(),
+    async (parents, helpers, choices, asChunks) => {
+      const lane = (own, agent) =>
+        own.map((block, at) => agUiEvents(block, `${agent ?? "main"}-${at}`, agent, asChunks));
+      const helper = [
+        { type: "SUBAGENT_STARTED", subagentRunId: "helper", name: "Helper" },
+        ...lane(helpers, "helper").flat(),
+        { type: "SUBAGENT_FINISHED", subagentRunId: "helper" },
+      ];
+      // Messages in full may overlap. Those in chunks have one cursor for each agent.
+      const lanes = asChunks ? [lane(parents).flat()] : lane(parents);
+      const ids = { threadId: "t", runId: "r" };
+      const events = [
+        { type: "RUN_STARTED", ...ids },
+        ...interleave([...lanes, helper], choices),
+        { type: "RUN_FINISHED", ...ids },
+      ];
+      const agent = new HttpAgent({ url: "http://127.0.0.1/", fetch: async () => respond(sse(events)) });
+      const { newMessages } = await agent.runAgent();
+      const outline = (messages) =>
+        messages.flatMap(({ role, content, toolCalls = [] }) => [
+          ...(content && role !== "tool" ? [[role === "assistant" ? "text" : role, content]] : []),
+          ...toolCalls.map(({ function: call }) => ["call", call.name, JSON.parse(call.arguments)]),
+        ]);
+      const own = newMessages.filter(({ subagentRunId }) => !subagentRunId);
+      const isOpen = ({ id }) => !own.some(({ toolCallId }) => toolCallId === id);
+      const toRun = own.flatMap(({ toolCalls = [] }) => toolCalls.filter(isOpen));
+      await expectAgreement(
+        events,
+        outline(own),
+        toRun.map(({ function: call }) => JSON.parse(call.arguments)),
+      );
+      const { parts } = (await read(events)).state;
+      const helped = parts.filter(({ subagent }) => subagent).map(({ subagent: _, ...part }) => part);
+      expect(outlineOf({ parts: helped })).toEqual(outline(newMessages.filter(({ subagentRunId }) => subagentRunId)));
+    },
+  );
 });
 
 function clientOptions(events) {

@@ -2,12 +2,12 @@
 
 import { convertToModelMessages, stepCountIs, streamText, tool } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
-import { ChatReducer, readChat, toMessages, toResponse } from "json-sluice/chat";
+import { bedrock, ChatReducer, readChat, toMessages, toResponse } from "json-sluice/chat";
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { streamOf } from "../../support/streams.js";
 import { askChat, eventsOf, openChat, VERSIONS } from "./clients.js";
-import { anthropic, callChunk, candidate, chunk, fold, read, sse } from "./events.js";
+import { answer, anthropic, callChunk, candidate, chunk, fold, read, sse } from "./events.js";
 import { deepFreeze } from "./freeze.js";
 
 const callsOf = ({ parts }) => parts.filter(({ type }) => type === "tool-call");
@@ -26,6 +26,9 @@ const agUiCall = (toolCallId) => [
   { type: "TOOL_CALL_ARGS", toolCallId, delta: '{"a": 1}' },
   { type: "TOOL_CALL_END", toolCallId },
 ];
+const bySubagent = (event) => ({ ...event, subagentRunId: "sub" });
+const functionCall = { type: "function_call", call_id: "k", name: "run", arguments: "{}" };
+const completed = (members) => ({ type: "response.completed", response: response([functionCall], members) });
 const interrupt = { type: "interrupt", interrupts: [{ id: "p", reason: "tool_call", toolCallId: "k" }] };
 const mcpRequest = { type: "mcp_approval_request", id: "p", name: "run", arguments: "{}", server_label: "s" };
 
@@ -83,6 +86,28 @@ test.each([
     ["done"],
     "stop",
   ],
+  ["a subagent's, which the run leaves unanswered", run(agUiCall("k").map(bySubagent)), ["ready"], "tool-calls"],
+  [
+    "the failure of its subagent",
+    run([...agUiCall("k"), { type: "SUBAGENT_ERROR" }].map(bySubagent)),
+    ["provider"],
+    "stop",
+  ],
+  ["one of AG-UI's that only starts", run([...agUiCall("k"), agUiCall("l")[0]]), ["ready", "failed"], "tool-calls"],
+  [
+    "one of the AI SDK's that only starts",
+    [available(), { type: "tool-input-start", toolCallId: "l", toolName: "run" }, "[DONE]"],
+    ["ready", "failed"],
+    "tool-calls",
+  ],
+  ["OpenAI's word that it is incomplete", [response([{ ...functionCall, status: "incomplete" }])], ["failed"], "stop"],
+  [
+    "a response.completed that hit the limit",
+    [completed({ status: "incomplete", incomplete_details: { reason: "max_output_tokens" } })],
+    ["failed"],
+    "length",
+  ],
+  ["a response.completed that was cancelled", [completed({ status: "cancelled" })], ["failed"], "other"],
   ["OpenAI's request to allow an MCP call", [response([mcpRequest])], ["needs-approval"], "tool-calls"],
   [
     "a custom tool of the request's, beside xAI's search",
@@ -121,6 +146,98 @@ test.each([
     const { toRun, error } = await askChat(ai, toResponse(readChat(events)));
     expect([toRun.length, error]).toEqual([statuses.filter((status) => status === "ready").length, undefined]);
   }
+});
+
+test.each([
+  ["Anthropic", [anthropic.start(), ...anthropic.call(0, "{}"), anthropic.stop(0)], anthropic.end("tool_use")],
+  ["AG-UI", run(agUiCall("k")).slice(0, -1), run([]).slice(-1)],
+  [
+    "Responses",
+    [
+      { type: "response.created", response: { id: "r" } },
+      { type: "response.output_item.done", output_index: 0, item: functionCall },
+    ],
+    [completed()],
+  ],
+])("%s: an answer that starts again does not have its call run twice", (_name, start, ending) => {
+  expect(statusesOf(fold([...start, ...start, ...ending]))).toEqual(["failed", "ready"]);
+});
+
+describe("a backend that runs a call, and goes on with the next response", () => {
+  const withId = (member, id, events) => events.map((event) => ({ ...event, [member]: id }));
+  const called = [whole, chunk({}, "tool_calls")];
+  const geminiCall = candidate([{ functionCall: { name: "run", args: { a: 1 } } }], { finishReason: "STOP" });
+
+  test.each([
+    ["openai-chat", [...withId("id", "1", called), ...withId("id", "2", answer(["", "Low."]))]],
+    [
+      "anthropic",
+      [
+        ...[anthropic.start("1"), ...anthropic.call(0, "{}"), ...anthropic.end("tool_use")],
+        ...[anthropic.start("2"), ...anthropic.text(0, "Low."), ...anthropic.end("end_turn")],
+      ],
+    ],
+    [
+      "gemini",
+      [
+        { ...geminiCall, responseId: "1" },
+        { ...candidate([{ text: "Low." }], { finishReason: "STOP" }), responseId: "2" },
+      ],
+    ],
+    [
+      "bedrock",
+      [
+        { contentBlockStart: { start: { toolUse: { toolUseId: "k", name: "run" } } } },
+        { messageStop: { stopReason: "tool_use" } },
+        { messageStart: {} },
+        { contentBlockDelta: { delta: { text: "Low." } } },
+        { messageStop: { stopReason: "end_turn" } },
+      ],
+    ],
+  ])("%s: nobody runs it again", async (name, events) => {
+    const provider = name === "bedrock" ? bedrock() : name;
+    const { states, state } = await read(streamOf(events), { provider });
+    expect(states.flatMap(statusesOf)).toContain("ready");
+    expect(state).toMatchObject({ outcome: "stop", parts: [{ status: "provider" }, { text: "Low.", step: 2 }] });
+    for (const { ai } of VERSIONS) {
+      const { toRun, error } = await askChat(ai, toResponse(readChat(streamOf(events), { provider })));
+      expect([toRun, error]).toEqual([[], undefined]);
+    }
+  });
+
+  test("is not a server that gives each chunk its own id", () => {
+    const events = [...called, callChunk("{}", { index: 1, id: "l", name: "run" }), chunk({}, "tool_calls")];
+    expect(statusesOf(fold(events.map((event, at) => ({ ...event, id: `${at}` }))))).toEqual(["ready", "ready"]);
+  });
+});
+
+test("the end of a body does not make ready a call that has only begun", async () => {
+  function provider(_event, chat) {
+    for (const id of ["ended", "given", "begun"]) chat.toolCall(id, "run");
+    chat.toolEnd("ended");
+    chat.toolInput("given", { a: 1 });
+    chat.endsWithBody();
+  }
+  expect(statusesOf((await read([{}], { provider })).state)).toEqual(["ready", "ready", "failed"]);
+});
+
+test.each(VERSIONS)("useChat of ai $version runs no call of an answer that fails after its finish", async ({ ai }) => {
+  const events = streamOf([whole, chunk({}, "tool_calls"), { error: { message: "Lost" } }]);
+  const { toRun, error } = await askChat(ai, toResponse(readChat(events)));
+  expect([toRun, error?.message]).toEqual([[], "The answer failed. Try again."]);
+});
+
+test.each(VERSIONS)("useChat of ai $version is asked about a subagent's call", async ({ ai }) => {
+  const { parts } = await askChat(ai, toResponse(readChat(run(agUiCall("k").map(bySubagent), interrupt))));
+  expect(parts).toMatchObject([{ state: "approval-requested", input: { a: 1 }, approval: { id: "p" } }]);
+});
+
+test.each(VERSIONS)("useChat of ai $version shows a provider's call that is withdrawn as failed", async ({ ai }) => {
+  const search = anthropic.block(0, { type: "server_tool_use", id: "s", name: "search", input: { q: "tide" } });
+  const fallback = anthropic.block(2, { type: "fallback" });
+  const events = [anthropic.start(), search, ...anthropic.text(1, "Hm"), fallback, ...anthropic.end("end_turn")];
+  const { parts } = await askChat(ai, toResponse(readChat(streamOf(events))));
+  expect(parts[0]).toMatchObject({ state: "output-error", errorText: "The call was withdrawn." });
 });
 
 test.each([

@@ -29,7 +29,7 @@ async function useChat(response) {
 afterEach(() => vi.useRealTimers());
 
 describe.skipIf(!hasData)("recorded streams", () => {
-  describe.each(captures.filter(({ failure }) => !failure))("$name", ({ name, events }) => {
+  describe.each(captures.filter(({ failure }) => !failure))("$name", ({ events }) => {
     async function original() {
       const { state } = await read(events);
       return {
@@ -45,8 +45,7 @@ describe.skipIf(!hasData)("recorded streams", () => {
       expect(summarise(state)).toMatchObject({ text, reasoning, refusal, results });
       // A call that had no id is given one.
       expect(summarise(state).calls).toEqual(calls.map((call) => ({ ...call, id: call.id ?? expect.any(String) })));
-      // One capture has several responses, and the calls of the first are never answered.
-      expect(state.outcome).toBe(name.includes("summary-tools") ? "tool-calls" : outcome);
+      expect(state.outcome).toBe(outcome);
     });
 
     test("comes through to useChat", async () => {
