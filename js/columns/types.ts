@@ -22,17 +22,20 @@ export interface ColumnsOptions<C extends Columns = Columns> extends Omit<ParseO
   accumulate?: boolean | undefined;
 }
 
+/** `Float64Array<ArrayBuffer>` and the like, which `Blob` and `fetch` ask for, spelled so that TypeScript 5.6 reads it. */
+type Unshared<Typed extends { slice(): unknown }> = ReturnType<Typed["slice"]>;
+
 export interface ColumnOfType {
-  float64: Float64Array;
-  float32: Float32Array;
-  int32: Int32Array;
-  int64: BigInt64Array;
+  float64: Unshared<Float64Array>;
+  float32: Unshared<Float32Array>;
+  int32: Unshared<Int32Array>;
+  int64: Unshared<BigInt64Array>;
   /** Milliseconds since 1970. */
-  time: Float64Array;
-  boolean: Uint8Array;
+  time: Unshared<Float64Array>;
+  boolean: Unshared<Uint8Array>;
   string: (string | null)[];
   /** A code is an index into `values`, or -1 for no value. It means the same in every table of a stream. */
-  category: { codes: Int32Array; values: string[] };
+  category: { codes: Unshared<Int32Array>; values: string[] };
 }
 
 type TypeOf<Column extends Columns[string]> = Column extends ColumnOptions ? Column["type"] : Column;
@@ -42,7 +45,7 @@ export interface Table<C extends Columns = Columns> {
   length: number;
   columns: { -readonly [Name in keyof C]: ColumnOfType[TypeOf<C[Name]>] };
   /** For each column with gaps, a bitmap in Arrow's layout: row `i` has a value if `(bitmap[i >> 3] >> (i & 7)) & 1`. */
-  valid: { -readonly [Name in keyof C]?: Uint8Array };
+  valid: { -readonly [Name in keyof C]?: Unshared<Uint8Array> };
 }
 
 /** `Extra` has the options that an entry adds. */

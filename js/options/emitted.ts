@@ -45,48 +45,74 @@ type ValueOfEntry<Entry> = Entry extends { schema: Schema<infer T> }
     ? Picked<unknown, K>
     : unknown;
 
-/** What `paths` emits, where `Values` has the type of each entry's values. With `meta`, `M` is `true`. */
-export type NamedItem<Values, M = false> = {
+type ItemOfEach<Values, M> = {
   [Name in keyof Values]-?: {
     name: `${Name & (string | number)}`;
     /** The keys and indexes that lead to the value. */
     path: (string | number)[];
   } & (M extends true ? Meta<Values[Name]> : { value: Values[Name] });
-}[keyof Values];
+};
 
 /** What `paths` emits: a union with a member for each entry of `P`. With `meta`, `M` is `true`. */
-export type PathItem<P, M = false> = NamedItem<{ [Name in keyof P]: ValueOfEntry<P[Name]> }, M>;
+export type PathItem<P, M = false> = ItemOfEach<{ [Name in keyof P]: ValueOfEntry<P[Name]> }, M>[keyof P];
 
-type IsPathEntry<Entry> = Entry extends `$${string}`
-  ? true
-  : Entry extends { path: string }
-    ? keyof Entry extends keyof PathOptions
+/**
+ * The same, where `Values` has the type of each entry's values. The condition makes TypeScript spell the union out: a
+ * user's declaration files could not import this name.
+ */
+export type NamedItem<Values, M = false> = Values extends unknown ? ItemOfEach<Values, M>[keyof Values] : never;
+
+/** An entry of `paths` whose type shows its text, as when it is written in the call. */
+type SpelledEntry = `$${string}` | (PathOptions & { path: `$${string}` });
+
+type MayBeEntry<T> = T extends string
+  ? string extends T
+    ? true
+    : T extends SpelledEntry
+      ? true
+      : false
+  : T extends { path: string }
+    ? keyof T extends keyof PathOptions
       ? true
       : false
     : false;
 
-/** Whether `T` gives a type for each name. `typeof paths` does not, nor do `unknown` and an index signature. */
-type IsByName<T> = [keyof T] extends [never]
-  ? false
+/**
+ * What the entries must be for `T` to give a type for each name, which `unknown` and an index signature never do.
+ *
+ * Nor does `typeof paths`. But that may be `{ tag: string }`, which could as well say that tags are strings. Then the
+ * entries decide: those of such a variable are any string, and those written in the call are spelled.
+ */
+type EntryFor<T> = [keyof T] extends [never]
+  ? never
   : string extends keyof T
-    ? false
-    : [T] extends [Paths]
-      ? true extends IsPathEntry<T[keyof T]>
-        ? false
-        : true
-      : true;
+    ? never
+    : false extends MayBeEntry<Required<T>[keyof T]>
+      ? Paths[string]
+      : [Extract<T[keyof T], SpelledEntry>] extends [never]
+        ? SpelledEntry
+        : never;
 
 /** `paths` with an entry for each key of `T`. `Extract` keeps TypeScript from inferring a `T` from the entries. */
 export type ByName<T> = {
-  paths: IsByName<T> extends true ? Record<Extract<keyof T, PropertyKey>, Paths[string]> : never;
+  paths: [EntryFor<T>] extends [never] ? never : Record<Extract<keyof T, PropertyKey>, EntryFor<T>>;
 };
 
 type AnyItem = { name: string; path: (string | number)[]; value: unknown };
 type Fits<T> = AnyItem extends T ? true : false;
 
+/** Whether `T` has only members of an item, or else has a `value` and requires nothing that an item lacks. */
+type HasItemKeys<T> = keyof T extends keyof AnyItem
+  ? true
+  : T extends { value: unknown }
+    ? Pick<T, keyof T & keyof AnyItem> extends T
+      ? true
+      : false
+    : false;
+
 /** Whether each member of the union `T` could be an item of `paths`. */
 type IsItem<T> = T extends unknown
-  ? keyof T extends keyof AnyItem
+  ? HasItemKeys<T> extends true
     ? T extends { name?: string; path?: readonly unknown[]; value?: unknown }
       ? true
       : Fits<T>

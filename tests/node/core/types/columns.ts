@@ -10,16 +10,16 @@ for await (const table of parseColumns("", {
   columns: { a: "float32", b: "int32", c: { type: "int64", optional: true }, d: "boolean", e: "string", ...columns },
 })) {
   expectTypeOf(table.columns).toEqualTypeOf<{
-    a: Float32Array;
-    b: Int32Array;
-    c: BigInt64Array;
-    d: Uint8Array;
+    a: Float32Array<ArrayBuffer>;
+    b: Int32Array<ArrayBuffer>;
+    c: BigInt64Array<ArrayBuffer>;
+    d: Uint8Array<ArrayBuffer>;
     e: (string | null)[];
-    delay: Float64Array;
-    origin: { codes: Int32Array; values: string[] };
-    at: Float64Array;
+    delay: Float64Array<ArrayBuffer>;
+    origin: { codes: Int32Array<ArrayBuffer>; values: string[] };
+    at: Float64Array<ArrayBuffer>;
   }>();
-  expectTypeOf(table.valid.a).toEqualTypeOf<Uint8Array | undefined>();
+  expectTypeOf(table.valid.a).toEqualTypeOf<Uint8Array<ArrayBuffer> | undefined>();
   // @ts-expect-error
   table.columns.other;
 }

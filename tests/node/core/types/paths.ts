@@ -75,6 +75,17 @@ for await (const items of body.pipeThrough(new JsonParseStream<Values>({ paths, 
   for (const item of items) if (item.name === "row") expectTypeOf(item.value.id + item.line).toEqualTypeOf<number>();
 }
 new Parser<Values>((item) => expectTypeOf(item.name).toEqualTypeOf<"total" | "row">(), { paths });
+for await (const item of parse<{ next: string; file: { path: string } }>(body, {
+  paths: { next: "$.next", file: { path: "$.files[*]", required: true } },
+})) {
+  expectTypeOf(item.value).toEqualTypeOf<string | { path: string }>();
+}
+
+// The type of the entries says nothing of the values, though it reads as "each is a string".
+const plain = { total: "$.total", row: "$.rows[*]" };
+const spelled = { total: "$.total", row: { path: "$.rows[*]" } } as const;
+for await (const item of parse<typeof plain>(body, { paths: plain })) expectTypeOf(item.value).toBeUnknown();
+for await (const item of parse<typeof spelled>(body, { paths: spelled })) expectTypeOf(item.value).toBeUnknown();
 
 // A type argument that truly describes the items stands.
 type Item = { name: "total"; value: number } | { name: "row"; path: Path; value: Row };
@@ -85,6 +96,7 @@ expectTypeOf(parse<unknown>(body, { paths })).toEqualTypeOf<ValueIterator<unknow
 expectTypeOf(parse<Row>(body, { paths, meta: true })).toEqualTypeOf<ValueIterator<Meta<Row>>>();
 expectTypeOf(new JsonParseStream<Item>({ paths })).toEqualTypeOf<JsonParseStream<Item>>();
 parse<PathItem<typeof paths>>(body, { paths });
+parse<{ name: string; value: Row; line?: number }>(body, { paths });
 parse<Record<string, unknown>>(body, { paths });
 parse<object>(body, { paths });
 // biome-ignore lint/suspicious/noExplicitAny: users do write it.
