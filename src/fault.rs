@@ -1,7 +1,10 @@
-//! What can be wrong with input. The wording lives in `js/messages.ts`, which keeps `core::fmt` out of the wasm.
+//! What can be wrong with input, and where.
 
-/// The numbers are part of the tape format.
-// Released programs match on every variant, so none can be added. A note on the tape can say more of a fault.
+// The wording lives in `js/messages.ts`, which keeps `core::fmt` out of the wasm.
+
+/// Why a record, or a whole body, cannot be read.
+// The numbers are part of the tape format. Released programs match on every variant, so none can be added. A note on the
+// tape can say more of a fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 // @shared
 pub enum Reason {
@@ -26,6 +29,7 @@ pub enum Reason {
 }
 
 /// A reason, and the index of the byte that shows it.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fault {
     pub reason: Reason,
@@ -63,15 +67,18 @@ impl Default for Position {
 
 impl Position {
     /// `bytes` further along the same line.
+    #[doc(hidden)]
     pub fn plus(self, bytes: usize) -> Self {
         Self { line: self.line, offset: self.offset + bytes as u64 }
     }
 }
 
 /// The most bytes of a record that an error quotes: enough for 4,096 characters.
+#[doc(hidden)]
 pub const MAX_QUOTED_BYTES: usize = 16 * 1024;
 
 /// A bad record or a bad stream, as the host is told of it.
+#[doc(hidden)]
 pub struct Report<'a> {
     pub reason: Reason,
     pub start: Position,

@@ -1,9 +1,10 @@
-//! The core of `json-sluice`: bytes in, tape out.
+//! Chunks of NDJSON, Server-Sent Events, json-seq or one huge document in, typed values out.
 //!
-//! For Rust programs, the API is the features `decoder` and `web`. The rest is the inside of the npm package.
+//! The feature `decoder` takes chunks from anywhere, and `web` takes a `ReadableStream`.
 
 // The modules follow the bytes. `framing` finds where records start and end, `json` holds the grammar, `query` decides
-// what to keep, and `tape` is what the host reads to build its values. They are public for the tests and the fuzzers.
+// what to keep, and `tape` is what the host reads to build its values. They are the inside of the npm package: public for
+// the tests, the fuzzers and released programs, and hidden unless docs/rust.md offers them.
 //
 // A constant or an enum marked `// @shared` is also the host's: `scripts/core/shared.mjs` writes it as TypeScript.
 
@@ -30,6 +31,7 @@ pub mod json;
 #[doc(hidden)]
 pub mod log;
 mod matches;
+#[doc(hidden)]
 pub mod options;
 #[doc(hidden)]
 pub mod partial;
@@ -46,7 +48,10 @@ pub mod web;
 
 #[doc(hidden)]
 pub use framing::Parser;
-pub use options::{BigInts, Format, Options};
+#[doc(inline)]
+pub use options::Format;
+#[doc(hidden)]
+pub use options::{BigInts, Options};
 #[doc(hidden)]
 pub use partial::PartialParser;
 #[doc(hidden)]

@@ -12,6 +12,7 @@ pub const DEFAULT_MAX_RECORD_BYTES: usize = 64 << 20;
 // @shared
 pub const DEFAULT_MAX_DEPTH: usize = 1024;
 
+/// How records are framed. `Auto` goes by the first bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 // @shared
 pub enum Format {
@@ -104,7 +105,6 @@ impl Options {
 }
 
 /// The options that can grow. Released programs name every field of [`Options`], so it cannot gain one.
-#[doc(hidden)]
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct ExtraOptions {

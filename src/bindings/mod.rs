@@ -117,7 +117,7 @@ impl State {
     }
 }
 
-/// The [`PROTOCOL`] that this core was built with.
+/// The `PROTOCOL` that this core was built with.
 #[wasm_bindgen]
 pub fn protocol() -> usize {
     PROTOCOL

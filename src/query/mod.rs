@@ -1,13 +1,17 @@
-//! What to keep of a record, decided on its bytes: [`path`], then [`filter`], then [`pick`].
-//!
-//! A [`route`] follows paths. The other two read an [`outline`] that the validating walk leaves behind. Names and operands are UTF-16, so that
-//! they compare as they do in JavaScript.
+//! What to keep of a record, decided on its bytes.
 
+// `path` applies first, then `filter`, then `pick`. A `route` follows paths. The other two read an `outline` that the
+// validating walk leaves behind. Names and operands are UTF-16, so that they compare as they do in JavaScript.
+
+#[doc(hidden)]
 pub mod filter;
 mod operand_set;
+#[doc(hidden)]
 pub mod outline;
 pub mod path;
+#[doc(hidden)]
 pub mod pick;
+#[doc(hidden)]
 pub mod route;
 mod text_set;
 
@@ -20,8 +24,10 @@ use path::{Label, Step};
 use pick::Selection;
 
 /// A dotted field name.
+#[doc(hidden)]
 pub type Field = Vec<u16>;
 
+#[doc(hidden)]
 #[derive(Default)]
 pub struct Query {
     /// `None` and an empty path both select the whole record, but a path changes what `auto` detects.
