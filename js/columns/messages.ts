@@ -39,7 +39,7 @@ function describeValue({ misfit, value }: Refusal, { type }: ColumnPlan): string
 
 function describeRecord({ raw }: Refusal, { path }: ColumnsPlan): string {
   if (!raw.trimStart().startsWith("[")) return "is not an object";
-  const asRows = path ? "End path with [*]" : 'Use path: "$[*]"';
+  const asRows = path ? "Add [*] to path" : 'Use path: "$[*]"';
   return `is an array. ${asRows} for a row from each item, or fields such as "0" for one row from them all`;
 }
 

@@ -50,7 +50,7 @@ export interface Refusal extends Position {
 export type Piece =
   | Rows
   | Refusal
-  /** The keys of the first record that the filter kept. */
+  /** The keys of the first record. */
   | { kind: "keys"; keys: string }
   /** A record has had this column's field, for the first time. */
   | { kind: "seen"; column: number };

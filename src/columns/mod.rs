@@ -4,7 +4,8 @@
 //! So a record that is refused leaves nothing behind: no column is longer than another, and no category has its value.
 //!
 //! Strings go to the tape row by row. Other cells gather here, and are *flushed* to the tape at the end of each call and
-//! before each error, so that the host meets rows and errors in the order of the input. `js/engine/columns-reader.ts` reads them.
+//! before each error, so that the host meets rows and errors in the order of the input. `js/engine/columns-reader.ts`
+//! reads them.
 
 mod category;
 mod cell;
@@ -41,7 +42,7 @@ pub enum ColumnNote {
     /// A record that is no row: words with the [`Misfit`] and the column's index, its line and offset as doubles, and
     /// quotes of the value and of the record.
     Refusal = 35,
-    /// A string that lists the keys of the first record that the filter kept.
+    /// A string that lists the keys of the first record.
     Keys = 36,
     /// A word with the index of a column whose field a record has had, for the first time.
     Seen = 37,
@@ -101,12 +102,13 @@ impl Columns {
         let value_end = work.outline.draw(bytes, record.start, rules, &self.interest)?;
         let end = check_ending(record, value_end, options)?;
         let start = skip_space(bytes, record.start, false);
-        if !self.find_values(bytes, start, &options.query, work) {
-            return Ok(end);
-        }
+        // This comes before the filter, which would drop `{"errors": …}` and so pass it for an empty table.
         if !core::mem::replace(&mut self.has_told_keys, true) {
             ColumnNote::Keys.write(&mut work.tape);
             work.tape.units(&keys::list(record, start, &self.columns));
+        }
+        if !self.find_values(bytes, start, &options.query, work) {
+            return Ok(end);
         }
         let has_fields = peek(bytes, start) == b'{' || (peek(bytes, start) == b'[' && self.fields.has_index());
         let added = if has_fields { self.add_row(bytes, &mut work.tape) } else { Err((Misfit::NoFields, 0)) };

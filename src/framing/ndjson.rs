@@ -8,7 +8,7 @@ use super::{Framer, hold, release};
 use crate::fault::{Fault, Position, Reason, Report};
 use crate::json::simd::{find_either, find_line_end, whole_lines};
 use crate::json::utf8::{self, BOM};
-use crate::json::{Rules, is_blank, is_line_end};
+use crate::json::{Rules, is_blank, is_line_end, is_space};
 use crate::record::{Emitter, Ending, Record};
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
@@ -81,7 +81,8 @@ impl Ndjson {
 
 impl Framer for Ndjson {
     fn push(&mut self, mut bytes: &[u8], emitter: &mut Emitter) -> ControlFlow<()> {
-        self.has_seen_record = self.has_seen_record || !is_blank(bytes);
+        // A line with only a byte order mark is blank too, and a chunk may end inside the mark.
+        self.has_seen_record = self.has_seen_record || bytes.iter().any(|byte| !is_space(*byte) && !BOM.contains(byte));
         if (!self.held.is_empty() || self.discarding)
             && let Some(end) = find_line_end(bytes, 0)
         {

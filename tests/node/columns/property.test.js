@@ -137,7 +137,7 @@ function expectedOf(records, columns, isKept, skips, lineOf) {
   }
   const isAbsent = ({ field, optional }) => !optional && records.every((record) => find(record, field) === undefined);
   const column = Object.keys(columns).find((name) => isAbsent(columns[name]));
-  if (column && records.some(isKept)) errors.push({ code: "format", line: undefined, column });
+  if (column && records.length > 0) errors.push({ code: "format", line: undefined, column });
   return { rows, errors };
 }
 

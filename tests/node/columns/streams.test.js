@@ -110,12 +110,20 @@ describe("a column that no record had", () => {
   });
 
   test.each([
+    ['{"errors":["no such table"]}', {}, "errors"],
+    ['{"error":{"message":"no such table"}}', { path: "$[*]", required: true }, "message"],
+  ])("is an error though the filter keeps nothing of %s", async (source, options, keys) => {
+    const { error } = await settle(parseColumns(source, { columns: { no: "int32" }, where: { no: 1 }, ...options }));
+    expect(error.message).toContain(`The first record's keys are ${keys}.`);
+  });
+
+  test.each([
     ["it is optional", text, { columns: { no: { type: "int32", optional: true } } }],
     ["a record has it as null", `${text}{"no":null}`, {}],
     ["a record that the filter drops has it", `${text}{"no":1}`, { where: { id: 1 } }],
     ["there are no records", "", {}],
     ["the path has no matches", '{"rows":[]}', { path: "$.rows[*]" }],
-    ["the filter keeps none", text, { where: { id: 2 } }],
+    ["the filter keeps none of those that have it", '{"no":1}', { where: { no: 2 } }],
   ])("is no error if %s", async (_, source, options) => {
     expect((await settle(parseColumns(source, { columns: { no: "int32" }, ...options }))).error).toBeUndefined();
   });
