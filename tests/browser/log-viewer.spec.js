@@ -108,6 +108,17 @@ test("colour codes become colours, in a message and in a line of text", async ({
   await check(count(page)).toHaveText("1 match in 2 rows");
 });
 
+test("each of a terminal's colours can be read on a selected row, light and dark", async ({ page }) => {
+  const codes = [30, 90].flatMap((first) => Array.from({ length: 8 }, (_, at) => first + at));
+  await openFile(page, `${codes.map((code) => `\x1b[${code}m${code} `).join("")}\n`);
+  await rows(page).first().click();
+  await check(selected(page).locator(".ansi")).toHaveCount(codes.length);
+  for (const colorScheme of ["light", "dark"]) {
+    await page.emulateMedia({ colorScheme });
+    expect((await new AxeBuilder({ page }).withRules("color-contrast").analyze()).violations).toEqual([]);
+  }
+});
+
 test("three dropped files are merged by time, each row under its file's name", async ({ page }) => {
   const file = (...seconds) => lines(seconds.map((second) => ({ time: START + second * 1000, msg: `at ${second}` })));
   await drop(page, { "a.log": file(1, 5), "b.log": file(2, 4), "c.log": file(3) });
