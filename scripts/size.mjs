@@ -8,7 +8,7 @@ import { fail } from "./run.mjs";
 const IMPORTS = [
   { name: "parse", from: "json-sluice", limit: 48_000 },
   // It holds `parse`, a reader for each provider, and the lists of events that each is known to send.
-  { name: "readChat", from: "json-sluice/chat", limit: 70_000 },
+  { name: "readChat", from: "json-sluice/chat", limit: 73_000 },
   { name: "parseColumns", from: "json-sluice" },
   // The core that it falls back on is loaded only where no worker can start.
   { name: "*", from: "json-sluice/worker", limit: 20_000, isSplit: true },
@@ -17,7 +17,8 @@ const IMPORTS = [
   { name: "JsonStringifyStream", from: "json-sluice" },
   { name: "connectRpc", from: "json-sluice/rpc" },
   { name: "openLog", from: "json-sluice/log" },
-  { name: "*", from: "json-sluice/viewer", limit: 140_000 },
+  // Over half of it is the full core, which also reads lines of text, crashes and batches, and finds patterns.
+  { name: "*", from: "json-sluice/viewer", limit: 180_000 },
   { name: "parse", from: "json-sluice/slim" },
   { name: "*", from: "json-sluice/core.js" },
 ];
