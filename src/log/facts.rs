@@ -91,7 +91,7 @@ impl<'a> FactFinder<'a> {
         let level = match stated {
             _ if facts.has_level() => None,
             _ if record.is_at_unwritten_info() => Some(Level::Info),
-            Some((level, node)) if !layout.has_guessed_scale(node) || record.numbered_level(scratch) != Some(node) => {
+            Some((level, node)) if !record.has_guessed_scale(node) || record.numbered_level(scratch) != Some(node) => {
                 Some(level)
             }
             _ => {

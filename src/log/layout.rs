@@ -167,10 +167,6 @@ impl Layout {
         if self.uses.iter().enumerate().any(is_users) { Scale::Guessed } else { scale_of(field) }
     }
 
-    pub fn has_guessed_scale(&self, node: Node) -> bool {
-        self.uses[node].scale == Scale::Guessed
-    }
-
     /// The user has named no field and no level.
     pub fn is_automatic(&self) -> bool {
         self.last_user_rank == 0 && self.levels.0.is_empty()
@@ -281,6 +277,14 @@ impl<'a> Record<'_, 'a> {
             };
             self.layout.levels.read(value.text(scratch)?, scale)
         })
+    }
+
+    /// Whether a number in this field is read on a scale that neither its logger nor the user has vouched for.
+    pub fn has_guessed_scale(&self, node: Node) -> bool {
+        match self.layout.uses[node].scale {
+            Scale::Pino => self.logger == 0 && self.layout.levels.0.is_empty(),
+            scale => scale == Scale::Guessed,
+        }
     }
 
     /// The level of a record that states none.

@@ -73,7 +73,7 @@ describe("an unknown logger", () => {
   const text = linesText([0, 1].map((rank) => ({ loggedAt: NOON + rank, level: rank })));
 
   test("has notes that name the file and the field, until the layout says what is right", async () => {
-    const files = [new File([text], "pump.log"), new File([`{"time":${NOON},"level":30}`], "api.log")];
+    const files = [new File([text], "pump.log"), new File([`{"time":${NOON},"level":30,"msg":""}`], "api.log")];
     const log = await openLog(files, { layout: "auto" });
     expect((await rowsOf(log))[0]).toMatchObject({ time: NOON, fields: { time: "loggedAt" } });
     expect(log.notes).toEqual([
@@ -90,7 +90,15 @@ describe("an unknown logger", () => {
     expect((await appendAll(text.split(/(?<=\n)/))).notes.join()).toMatch(/In 2 rows, the logger is not known/);
   });
 
-  test("has a scale guessed only for a field of the user's own name, and a note says so", async () => {
+  test("has a level from 10 to 60 read as pino's, and a note says that this is a guess", async () => {
+    const python = linesText([{ ts: NOON, level: 40, message: "job failed" }]);
+    const log = await openText(python);
+    expect([await levelsOf(log), log.notes]).toEqual(["w", [expect.stringMatching(/In 1 row, level .* a guess/)]]);
+    const told = await openText(python, { layout: { levels: { 40: "error" } } });
+    expect([await levelsOf(told), told.notes]).toEqual(["e", []]);
+  });
+
+  test("has any other scale guessed only for a field of the user's own name, and a note says so", async () => {
     expect(await levelsOf(await openText(text, { layout: { level: "level" } }))).toBe("--");
     const log = await openText(linesText([{ time: NOON, rank: 3 }, { rank: "warn" }]), { layout: { level: "rank" } });
     expect([await levelsOf(log), log.notes]).toEqual(["ew", [expect.stringMatching(/In 1 row, rank .* a guess/)]]);
