@@ -33,7 +33,10 @@ fn write<T: Copy>(address: usize, items: &[T]) {
 fn open_stream() -> usize {
     let (max_record_bytes, max_depth) = (1000.0, 10.0);
     let (big_ints, lenient, skip_prose, sniff) = (0.0, 0.0, 0.0, 1.0);
-    let setup = [big_ints, lenient, max_record_bytes, max_depth, skip_prose, sniff];
+    let mut setup = vec![big_ints, lenient, max_record_bytes, max_depth, skip_prose, sniff];
+    // The format is `Auto`, and every later option is off or empty.
+    let (error_field, format, flags, sse_lists, query, named_paths) = (1, 1, 6, 2, 5, 1);
+    setup.extend(vec![0.0; error_field + format + flags + sse_lists + query + named_paths]);
     write(prepare(setup.len()), &setup);
     open(false)
 }

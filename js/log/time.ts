@@ -1,7 +1,7 @@
 // Times and their zones. The core reads a time that names no zone as if it were UTC, which is called a local time.
 //
 // `toTime` is for values that the user holds. It must work before `init` and where WebAssembly is forbidden, so it does
-// not call the core, and the log does not call it. `tests/node/log/to-time.test.js` holds the two together.
+// not call the core, which reads the rows' times. `tests/node/log/to-time.test.js` holds the two together.
 
 import { isObject } from "../options/check.js";
 

@@ -171,9 +171,11 @@ pub fn log_batches() {
     })
 }
 
+type Indexing<'a> = dyn Fn(&mut Reader, &[u8], &mut Index) -> [usize; 2] + 'a;
+
 /// Gives the rows, their writers and their times, any batches and findings, and the counts of line ends and of bad rows.
 /// Then it gives the two numbers that `indexing` returns.
-fn index_with(indexing: &dyn Fn(&mut Reader, &[u8], &mut Index) -> [usize; 2]) -> usize {
+fn index_with(indexing: &Indexing) -> usize {
     STATE.with(|state| {
         state.index.clear();
         let [third, fourth] = indexing(&mut state.reader, &state.bytes[..state.length], &mut state.index);
