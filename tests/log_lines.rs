@@ -98,6 +98,8 @@ const ENTRIES: &[(&str, &str)] = &[
     ("E0309 08:00:01.000123       1 pool.go:12] lost", "- error 1 pool.go:12] lost"),
     ("WARNING:root:low", "- warn root:low"),
     ("[info] ready", "- info ready"),
+    ("fail: Kiln.Worker[0]", "- error Kiln.Worker[0]"),
+    ("2026-03-09 08:00:01 crit: Kiln.Worker[0]", "T fatal Kiln.Worker[0]"),
     ("npm WARN deprecated left-pad", "- warn deprecated left-pad"),
     // Words in a message are not its level.
     ("2026-03-09 08:00:01 retrying after ERROR 42", "T - retrying after ERROR 42"),
@@ -134,6 +136,8 @@ fn a_crash_is_an_error() {
         "Unhandled exception. System.Exception: x",
         "app.rb:1:in `/': divided by 0 (ZeroDivisionError)",
         "\x1b[31mTypeError\x1b[0m: x",
+        "Killed",
+        "Aborted (core dumped)",
     ];
     check("brief", &lines.map(|line| (line, "^ error {line}")));
 }
@@ -149,6 +153,8 @@ fn prose_and_stack_frames_go_on_with_the_line_before() {
         "lastError: none",
         "Errors: 0",
         "panic button armed",
+        "Killed 3 idle workers",
+        "fail fast is on",
         "http: TLS handshake failed",
         "Expires: Mon, 09 Mar 2026 08:00:01 GMT",
         "PATH=/usr/bin",

@@ -96,7 +96,7 @@ impl Level {
             b"wrn" => (Warn, IfMarked),
             b"w" => (Warn, InField),
             b"error" => (Error, Always),
-            b"err" | b"severe" | b"exception" | b"erro" => (Error, IfMarked),
+            b"err" | b"severe" | b"exception" | b"erro" | b"fail" => (Error, IfMarked),
             b"e" => (Error, InField),
             b"fatal" => (Fatal, Always),
             b"critical" | b"crit" | b"panic" | b"dpanic" | b"alert" | b"emerg" | b"emergency" | b"ftl" | b"fata" => {

@@ -33,6 +33,7 @@ pub fn starts(text: &[u8]) -> bool {
         || (text.starts_with(b"thread '")
             && (holds(text, b" panicked at ") || holds(text, b" has overflowed its stack")))
         || is_place_of_throw(text)
+        || is_shells_report(text)
         || (text.ends_with(b"Error)") && holds(text, b":in "))
 }
 
@@ -49,6 +50,11 @@ pub fn surrounds_error(text: &[u8]) -> bool {
     matches!(text, [b' ' | b'\t', ..] | [.., b';' | b'{' | b'('] | [b'}' | b']' | b'^'])
         || ALWAYS.iter().any(|start| text.starts_with(start.as_bytes()))
         || is_place_of_throw(text)
+}
+
+/// What a shell prints when a signal has ended its program, as when memory ran out.
+fn is_shells_report(text: &[u8]) -> bool {
+    text == b"Killed" || text.ends_with(b" (core dumped)")
 }
 
 fn holds(text: &[u8], part: &[u8]) -> bool {

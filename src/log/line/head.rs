@@ -153,7 +153,8 @@ impl Reader<'_> {
             || (self.is_in_brackets && matches!(self.text[end..].trim_ascii_start(), [b']' | b'>', ..]));
         let is_level = match trust {
             Trust::InField => false,
-            Trust::IfMarked => is_marked,
+            // .NET's console starts a line with four small letters and a colon, as in `fail: App.Worker[0]`.
+            Trust::IfMarked => is_marked || (is_first_word && name.len() == "fail".len() && next == b':'),
             Trust::Always => is_marked || follows_stamp || (is_first_word && matches!(next, b':' | b'\t' | b'|')),
         };
         is_level.then_some(level)
