@@ -226,7 +226,8 @@ test("a tail that is indexed again keeps its rows, their lines and its count of 
   expect(rows.filter(({ line, message }) => `${line - 1}` !== message)).toEqual([]);
 });
 
-test("a worker that cannot start gets a note, on the log and on its matches", async () => {
+// The JavaScript core never tries one.
+test.runIf(globalThis.WebAssembly)("a worker that cannot start gets a note, on the log and its matches", async () => {
   const createWorker = () => {
     throw new Error("Refused");
   };
