@@ -10,6 +10,7 @@ type Visit = (match: RegExpExecArray) => void;
 /** Two ways to run one regular expression over whole lines. */
 const MATCHERS = {
   "over each chunk": (lines: string, expression: RegExp, visit: Visit) => {
+    expression.lastIndex = 0;
     for (let match = expression.exec(lines); match; match = expression.exec(lines)) visit(match);
   },
   "over each line": (lines: string, expression: RegExp, visit: Visit) => {
