@@ -11,6 +11,12 @@ export const parse: Contender = (task) =>
     for await (const row of sluice.parse(respond(task))) keep(row);
   });
 
+/** Like the pipe, it gets the browser's own chunks, where a Response is read into one buffer. */
+export const parseBody: Contender = (task) =>
+  keepRows(task, async (keep) => {
+    for await (const row of sluice.parse(await fetchBody(task))) keep(row);
+  });
+
 export const batch: Contender = (task) => keepBatches(task, sluice.parse(respond(task), { batch: true }));
 
 export const copyStrings: Contender = (task) =>
