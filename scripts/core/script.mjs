@@ -9,6 +9,11 @@ import { root, runInstalled } from "../run.mjs";
 import { buildOnce, compile, generated, staging } from "./compile.mjs";
 
 const FEATURES = ["--enable-bulk-memory", "--enable-sign-ext", "--enable-nontrapping-float-to-int"];
+/**
+ * Binaryen would put every function that has one caller into that caller. V8 does not optimise a function as large as
+ * that makes `run`, which then takes ten times as long.
+ */
+const INLINING = ["--one-caller-inline-max-function-size", "200"];
 
 /**
  * wasm2js knows no table of JavaScript objects. wasm-bindgen adds one, with a function that starts it, though only
@@ -41,9 +46,9 @@ export function buildScriptCore() {
     const wasm = compile({ name: "scalar", feature: "log-bindings", simd: false });
     keepOwnExports(wasm);
     const lowering = ["--signext-lowering", "--llvm-nontrapping-fptoint-lowering"];
-    runInstalled("wasm-opt", [wasm, ...FEATURES, "-Oz", ...lowering, "--strip-debug", "-o", wasm]);
+    runInstalled("wasm-opt", [wasm, ...FEATURES, "-Oz", ...INLINING, ...lowering, "--strip-debug", "-o", wasm]);
     const script = join(staging, "scalar.js");
-    runInstalled("wasm2js", [wasm, ...FEATURES, "-O", "-o", script]);
+    runInstalled("wasm2js", [wasm, ...FEATURES, "-O", ...INLINING, "-o", script]);
     const { code } = transformSync(asFactory(readFileSync(script, "utf8")), { minify: true, target: "es2020" });
     writeFileSync(join(generated, "core.js"), code);
   });

@@ -71,3 +71,10 @@ test.each([
 ])("importing only %s brings no wasm", async (name, entry, limit) => {
   expect((await bundleFromDist(`export { ${name} } from "${entry}"`)).length).toBeLessThan(limit);
 });
+
+test("no function of the JavaScript core is too large for V8 to optimise", () => {
+  // Its limit is on bytecode. One of 24,000 characters was within it, and one of 48,000 was not.
+  const functions = read("dist/core.js").split(/(?=function [\w$]+\()/);
+  expect(functions.length).toBeGreaterThan(100);
+  expect(Math.max(...functions.map(({ length }) => length))).toBeLessThan(24_000);
+});
