@@ -18,6 +18,8 @@ export default defineConfig({
     emptyOutDir: true,
     // The Content Security Policy allows no `data:` addresses.
     assetsInlineLimit: 0,
+    // The log viewer's page has the full core in it. `npm run size` holds the limits.
+    chunkSizeWarningLimit: 1000,
     rolldownOptions: { input: pages.map((name) => join(root, name)) },
   },
 });

@@ -44,6 +44,7 @@ export function simulateLog(wantedSize: number): SimulatedLog {
     const [range] = request.range(size) as { start: number; end: number }[];
     if (!range) return void response.sendStatus(400);
     const { start, end } = range;
+    response.set("etag", `"${size}"`);
     response.status(206).set({ "content-range": `bytes ${start}-${end}/${size}`, "content-length": end + 1 - start });
     for (let index = Math.floor(start / template.length); index * template.length <= end; index++) {
       const base = index * template.length;
