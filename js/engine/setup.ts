@@ -62,7 +62,7 @@ function writeOperand(operand: Operand): Setup {
   return [OperandKind.Number, double, roundingOf(operand, double), bytes(digits), bytes(`${operand}`)];
 }
 
-export function writeFilter(filter: Filter): Setup {
+function writeFilter(filter: Filter): Setup {
   switch (filter.kind) {
     case "all":
       return [FilterKind.All, list(filter.filters.map(writeFilter))];

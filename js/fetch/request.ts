@@ -12,12 +12,12 @@ export interface Resumption {
 }
 
 /** The id goes as UTF-8, and `Headers` takes one character for each byte. */
-export function toByteString(text: string): string {
+function toByteString(text: string): string {
   return Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join("");
 }
 
 /** Cloudflare's workerd throws on any `cache` setting, unless its compatibility date is 2024-11-11 or later. */
-export function acceptsNoStore(): boolean {
+function acceptsNoStore(): boolean {
   try {
     new Request("http://localhost", { cache: "no-store" });
     return true;

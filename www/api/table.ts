@@ -1,6 +1,6 @@
 // The rows of the Table page: a month of made-up readings from the gates of a canal. They are the same every time.
 
-export const GATES = ["Mill Race", "North Weir", "Old Lock", "Reed Marsh", "Salt Quay", "Willow Cut"];
+const GATES = ["Mill Race", "North Weir", "Old Lock", "Reed Marsh", "Salt Quay", "Willow Cut"];
 export const SIZES = [100_000, 1_000_000];
 export const PERIOD = { start: Date.UTC(2026, 3, 1), milliseconds: 30 * 86_400_000 };
 
