@@ -28,8 +28,8 @@ pub mod fault;
 pub mod framing;
 #[doc(hidden)]
 pub mod json;
-#[doc(hidden)]
-pub mod log;
+#[cfg_attr(not(all(feature = "log-bindings", target_arch = "wasm32")), allow(dead_code))]
+mod logs;
 mod matches;
 #[doc(hidden)]
 pub mod options;
@@ -56,3 +56,5 @@ pub use options::{BigInts, Options};
 pub use partial::PartialParser;
 #[doc(hidden)]
 pub use record::Workspace;
+#[doc(hidden)]
+pub use released::log;

@@ -1,5 +1,7 @@
 //! What release 0.1.0 made public and the crate itself no longer uses. Programs written against it still compile.
 
+pub mod log;
+
 use crate::arena::Arena;
 use crate::json::number::Literal;
 use crate::json::{peek, string};

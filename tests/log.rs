@@ -5,7 +5,7 @@ use json_sluice::json::Rules;
 use json_sluice::log::checksum::Checksums;
 use json_sluice::log::layout::{Layout, Overrides};
 use json_sluice::log::level::Level;
-use json_sluice::log::loggers::{LOGGERS, STATUSES};
+use json_sluice::log::loggers::LOGGERS;
 use json_sluice::log::time::Time;
 use json_sluice::log::{BAD, find_candidate, index};
 use json_sluice::tape::arena::Arena;
@@ -80,18 +80,17 @@ fn every_field_of_the_loggers_table_is_read() {
     let mut layout = Layout::new(Overrides::default());
     let rules = &Rules { lenient: false, single_line: true, max_depth: 8 };
     for logger in LOGGERS {
-        let cells = [(logger.time, "1798274886"), (logger.level, "warn"), (logger.message, ""), (STATUSES, "404")];
+        let cells = [(logger.time, "1798274886"), (logger.level, "warn"), (logger.message, ""), (logger.status, "404")];
         for (column, (cell, value)) in cells.into_iter().enumerate() {
             for field in cell.split_whitespace() {
                 let nested =
                     field.rsplit('.').fold(format!("\"{value}\""), |inner, key| format!("{{\"{key}\":{inner}}}"));
-                layout.finder.walk(nested.as_bytes(), 0, rules).unwrap();
-                let (record, scratch) = (layout.record(nested.as_bytes()), &mut Vec::new());
+                let (record, scratch) = (nested.as_bytes(), &mut Vec::new());
+                layout.finder.walk(record, 0, rules).unwrap();
                 let is_read = match column {
-                    0 => record.time(scratch).is_some(),
-                    1 => record.stated_level(scratch).is_some_and(|(level, _)| level == Level::Warn),
-                    2 => record.message().is_some(),
-                    _ => record.implied_level(scratch) == Some(Level::Warn),
+                    0 => layout.time(record, scratch).is_some(),
+                    2 => layout.message(record).is_some(),
+                    _ => layout.level(record, scratch) == Some(Level::Warn),
                 };
                 assert!(is_read, "{nested}");
             }

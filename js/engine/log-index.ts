@@ -1,8 +1,8 @@
-// The index of a run of rows. Only this file and `src/log/row.rs` know how it is laid out.
+// The index of a run of rows. Only this file and `src/logs/row.rs` know how it is laid out.
 
 import { BAD, HIDES_TEXT, INHERITS, LEVEL_SHIFT, LINE_MASK, LOCAL_TIME, ROW_WORDS, TEXT } from "../generated/shared.js";
 
-/** As `Index` in `src/log/index.rs` describes it. It is plain data, so it can be posted to a worker. */
+/** As `Index` in `src/logs/index.rs` describes it. It is plain data, so it can be posted to a worker. */
 export interface RowIndex {
   /** Read it through the functions below. */
   index: Uint32Array<ArrayBuffer>;
@@ -16,13 +16,13 @@ export interface RowIndex {
   findings?: Findings | undefined;
 }
 
-/** As `Batches` in `src/log/index.rs` describes it. */
+/** As `Batches` in `src/logs/index.rs` describes it. */
 export interface Batches {
   runs: Uint32Array;
   wrappers: string[];
 }
 
-/** As `Findings` in `src/log/index.rs` describes it. */
+/** As `Findings` in `src/logs/index.rs` describes it. */
 export type Findings = Record<"guessedTimes" | "unknownScales", Map<string, number>>;
 
 /** Row numbers, in rising order. */

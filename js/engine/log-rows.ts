@@ -10,7 +10,7 @@ import { prepare, writeGrammar } from "./setup.js";
 import { readFault } from "./tape/fault.js";
 import { readerOf } from "./tape/reader.js";
 
-/** As `Test` in `src/log/compare.rs` describes it. */
+/** As `Test` in `src/logs/compare.rs` describes it. */
 export interface FieldTest {
   field: string;
   /** `message` is a field of that name, and not the row's message. */
@@ -24,7 +24,7 @@ export interface FieldTest {
     | { operator: "times"; from: number; to: number; localFrom: number; localTo: number };
 }
 
-/** As `src/log/tally.rs` describes it. The group of the rows that lack the field is `undefined`. */
+/** As `src/logs/tally.rs` describes it. The group of the rows that lack the field is `undefined`. */
 export interface Tally {
   groups: unknown[];
   cells: Float64Array;
@@ -111,7 +111,7 @@ export function searchableTexts(text: SegmentText, rows: Rows, removesColours: b
   return Array.from(ends, (end, at) => decodeUtf8(bytes.subarray(ends[at - 1] ?? 0, end)));
 }
 
-/** The rows that may hold `needle`, which is as `find_candidate` in `src/log/search.rs` asks. */
+/** The rows that may hold `needle`, which is as `find_candidate` in `src/logs/search.rs` asks. */
 export function keepCandidates(text: SegmentText, rows: Rows, needle: string): Rows {
   return callLog({ text, rows, texts: [needle] }, (exports) => exports.log_keep_candidates()).words;
 }
@@ -136,7 +136,7 @@ export function keepPassing(
   return { rows: words, unreadable: numbers[0], otherCase: numbers[1] };
 }
 
-/** The rows whose message has this pattern, as `src/log/pattern.rs` describes it. */
+/** The rows whose message has this pattern, as `src/logs/pattern.rs` describes it. */
 export function keepWithPattern(text: SegmentText, rows: Rows, pattern: string): Rows {
   return callLog({ text, rows, texts: [pattern] }, (exports) => exports.log_keep_with_pattern()).words;
 }

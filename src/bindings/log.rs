@@ -8,22 +8,22 @@ use super::runtime::Global;
 use crate::arena::RETAINED_BYTES;
 use crate::json::float::Powers;
 use crate::json::{Rules, utf8};
-use crate::log::array::{self, ArrayIndexer};
-use crate::log::checksum::Checksums;
-use crate::log::compare::{Operands, Test, Tester};
-use crate::log::index::{Batches, Index};
-use crate::log::indexer::{RecordIndexer, index_lines};
-use crate::log::layout::{Layout, Overrides};
-use crate::log::level::{GivenLevels, Level, Scale};
-use crate::log::loggers::scale_of;
-use crate::log::pattern::{keep_with_pattern, number_patterns};
-use crate::log::reader::{Field, Reader};
-use crate::log::row::{Row, Segment};
-use crate::log::search::{Glob, keep_candidates, keep_holding};
-use crate::log::tally::{Grouping, Tally};
-use crate::log::text::write_on_one_line;
-use crate::log::time::Time;
-use crate::log::value::Value;
+use crate::logs::array::{self, ArrayIndexer};
+use crate::logs::checksum::Checksums;
+use crate::logs::compare::{Operands, Test, Tester};
+use crate::logs::index::{Batches, Index};
+use crate::logs::indexer::{RecordIndexer, index_lines};
+use crate::logs::layout::{Layout, Overrides};
+use crate::logs::level::{GivenLevels, Level, Scale};
+use crate::logs::loggers::scale_of;
+use crate::logs::pattern::{keep_with_pattern, number_patterns};
+use crate::logs::reader::{Field, Reader};
+use crate::logs::row::{Row, Segment};
+use crate::logs::search::{Glob, keep_candidates, keep_holding};
+use crate::logs::tally::{Grouping, Tally};
+use crate::logs::text::write_on_one_line;
+use crate::logs::time::Time;
+use crate::logs::value::Value;
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -151,10 +151,10 @@ pub fn log_arguments(length: usize) -> usize {
 pub fn log_configure(lenient: bool, has_layout: bool, max_depth: usize) -> usize {
     call(&mut |Call { reader, arguments, .. }| {
         let pairs = arguments[3..].as_chunks().0.iter();
-        let levels = pairs.filter_map(|[value, name]| Some((value.to_vec(), Level::read(name, Scale::Unknown)?)));
+        let levels = pairs.filter_map(|[value, name]| Some((value.to_vec(), Level::read_on(name, Scale::Unknown)?)));
         let levels = GivenLevels(levels.collect());
-        let overrides = Overrides { time: arguments[0], level: arguments[1], message: arguments[2], levels };
-        let layout = has_layout.then(|| Layout::new(overrides));
+        let overrides = Overrides { time: arguments[0], level: arguments[1], message: arguments[2] };
+        let layout = has_layout.then(|| Layout::with_levels(overrides, levels));
         *reader = Reader::new(Rules { lenient, single_line: false, max_depth }, layout);
         [0; 2]
     })
@@ -230,7 +230,7 @@ pub fn log_piece() -> usize {
 /// Gives the number of the level that the argument names, or 0.
 #[wasm_bindgen]
 pub fn log_level() -> usize {
-    call(&mut |Call { arguments, .. }| [Level::read(arguments[0], Scale::Pino).map_or(0, |level| level as u32), 0])
+    call(&mut |Call { arguments, .. }| [Level::read_on(arguments[0], Scale::Pino).map_or(0, |level| level as u32), 0])
 }
 
 /// Returns the CRC-32 of the bytes that gave `checksum` followed by all those of the arguments.

@@ -1,4 +1,4 @@
-// Kinds of message. The core masks each row's message, as `src/log/pattern.rs` describes. Here the segments are added up,
+// Kinds of message. The core masks each row's message, as `src/logs/pattern.rs` describes. Here the segments are added up,
 // and patterns that differ in one word, such as a user's name, are joined as Drain joins them.
 //
 // A pattern's query must keep exactly the rows that it counts. A joined pattern has `**` for its word, which stands for any,

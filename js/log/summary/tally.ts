@@ -1,4 +1,4 @@
-// The task under `countBy` and `stats`: one segment's rows, in groups and cells as `src/log/tally.rs` makes them.
+// The task under `countBy` and `stats`: one segment's rows, in groups and cells as `src/logs/tally.rs` makes them.
 
 import { CELL_DOUBLES, inherits, levelOf, type Rows, type Tally, tallyRows } from "../../engine/log.js";
 import type { Reading } from "../index/reading.js";

@@ -1,13 +1,13 @@
 //! The time, level and message of one line under a layout, before it takes anything from the lines before it.
 
-use json_sluice::json::Rules;
-use json_sluice::log::array::ArrayIndexer;
-use json_sluice::log::index::Index;
-use json_sluice::log::indexer::RecordIndexer;
-use json_sluice::log::layout::{Layout, Overrides};
-use json_sluice::log::pattern::number_patterns;
-use json_sluice::log::reader::{Field, Reader};
-use json_sluice::log::row::{INHERITS, LEVEL_SHIFT, Segment};
+use super::array::ArrayIndexer;
+use super::index::Index;
+use super::indexer::RecordIndexer;
+use super::layout::{Layout, Overrides};
+use super::pattern::number_patterns;
+use super::reader::{Field, Reader};
+use super::row::{INHERITS, LEVEL_SHIFT, Segment};
+use crate::json::Rules;
 use serde_json::{Value, json};
 
 #[cfg(target_arch = "wasm32")]

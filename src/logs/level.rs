@@ -40,7 +40,7 @@ pub(crate) enum Trust {
 impl Level {
     /// Reads a name, or a number on this scale.
     #[inline]
-    pub fn read(text: &[u8], scale: Scale) -> Option<Self> {
+    pub(crate) fn read_on(text: &[u8], scale: Scale) -> Option<Self> {
         match text {
             // Most rows have this one.
             b"info" | b"INFO" => Some(Self::Info),
@@ -113,12 +113,12 @@ impl Level {
 pub struct GivenLevels(pub Vec<(Vec<u8>, Level)>);
 
 impl GivenLevels {
-    /// The level that is given for `text`, or else as [`Level::read`].
+    /// The level that is given for `text`, or else as [`Level::read_on`].
     #[inline(always)]
     pub fn read(&self, text: &[u8], scale: Scale) -> Option<Level> {
         match self.0.iter().find(|(value, _)| value == text || value == without_zero_fraction(text)) {
             Some(&(_, level)) => Some(level),
-            None => Level::read(text, scale),
+            None => Level::read_on(text, scale),
         }
     }
 }

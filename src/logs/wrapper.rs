@@ -152,7 +152,7 @@ impl Unwrapper {
         Unwrapped { first: first.unwrap_or_default(), text: text.strip_suffix(b"\r").unwrap_or(text), end }
     }
 
-    pub fn unwrap_event<'a>(&'a mut self, event: &Event<'a>) -> Unwrapped<'a> {
+    pub(crate) fn unwrap_event<'a>(&'a mut self, event: &Event<'a>) -> Unwrapped<'a> {
         self.joined.clear();
         decode_string(event.message.bytes, event.message.at + 1, &mut self.joined);
         let first = Piece { object: Some((event.object, b"message")), is_wrapped: true, ..Piece::default() };
@@ -201,7 +201,7 @@ impl Piece<'_> {
     }
 
     /// Adds what the wrapper says.
-    pub fn write_members(&self, members: &mut Members) {
+    pub(crate) fn write_members(&self, members: &mut Members) {
         if let Some((object, text_name)) = self.object {
             return members.copy(object, Some(text_name));
         }

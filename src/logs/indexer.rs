@@ -4,6 +4,7 @@ use super::batch::each_record;
 use super::facts::{FactFinder, Facts};
 use super::finder::Finder;
 use super::index::Index;
+use super::layout::Layout;
 use super::numbering::hash;
 use super::reader::Reader;
 use super::row::{BAD, HIDES_TEXT, IN_BATCH, INHERITS, WRAPPED};
@@ -60,7 +61,11 @@ pub struct RecordIndexer<'a> {
 impl<'a> RecordIndexer<'a> {
     /// `None` if the reader has no layout.
     pub fn new(Reader { rules, layout, unwrapper, .. }: &'a mut Reader, index: &'a mut Index) -> Option<Self> {
-        Some(Self { facts: FactFinder::new(*rules, layout.as_mut()?), index, unwrapper })
+        Some(Self::of_parts(*rules, layout.as_mut()?, unwrapper, index))
+    }
+
+    pub fn of_parts(rules: Rules, layout: &'a mut Layout, unwrapper: &'a mut Unwrapper, index: &'a mut Index) -> Self {
+        Self { facts: FactFinder::new(rules, layout), index, unwrapper }
     }
 
     pub fn index_lines(mut self, bytes: &[u8]) {

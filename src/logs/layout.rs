@@ -13,12 +13,11 @@ use alloc::vec::Vec;
 use core::cell::Cell;
 
 /// What the user says of a log. The dotted fields come before the table's, and an empty one is not given.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Overrides<'a> {
     pub time: &'a [u8],
     pub level: &'a [u8],
     pub message: &'a [u8],
-    pub levels: GivenLevels,
 }
 
 /// In a field that the user has not named, anything before 1973 is a duration, or a clock that was never set.
@@ -61,7 +60,7 @@ struct Uses {
 
 pub struct Layout {
     pub finder: Finder,
-    pub levels: GivenLevels,
+    pub(crate) levels: GivenLevels,
     uses: Vec<Uses>,
     last_rank: u16,
     /// The ranks up to this are of the user's own fields.
@@ -80,7 +79,11 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(Overrides { time, level, message, levels }: Overrides) -> Self {
+    pub fn new(overrides: Overrides) -> Self {
+        Self::with_levels(overrides, GivenLevels::default())
+    }
+
+    pub(crate) fn with_levels(Overrides { time, level, message }: Overrides, levels: GivenLevels) -> Self {
         let mut finder = Finder::default();
         let mut layout = Self {
             journal_level: finder.add(JOURNAL_LEVEL.as_bytes()),
@@ -162,19 +165,19 @@ impl Layout {
     }
 
     /// The scale of a field's numbers, where the record's logger is not known.
-    pub fn scale_of(&self, field: &[u8]) -> Scale {
+    pub(crate) fn scale_of(&self, field: &[u8]) -> Scale {
         let is_users = |(node, uses): (Node, &Uses)| uses.scale == Scale::Guessed && self.finder.name(node) == field;
         if self.uses.iter().enumerate().any(is_users) { Scale::Guessed } else { scale_of(field) }
     }
 
     /// The user has named no field and no level.
-    pub fn is_automatic(&self) -> bool {
+    pub(crate) fn is_automatic(&self) -> bool {
         self.last_user_rank == 0 && self.levels.0.is_empty()
     }
 
     /// The record that `finder` has just walked in `bytes`.
     #[inline(always)]
-    pub fn record<'a>(&self, bytes: &'a [u8]) -> Record<'_, 'a> {
+    pub(crate) fn record<'a>(&self, bytes: &'a [u8]) -> Record<'_, 'a> {
         let marks = self.finder.found().iter().fold(0, |marks, found| marks | self.uses[found.node].mark);
         if self.last_told.get().0 != marks {
             let place = self.logger_marks.iter().position(|&wanted| wanted != 0 && marks & wanted == wanted);

@@ -13,13 +13,13 @@ pub struct Value<'a> {
 
 impl<'a> Value<'a> {
     #[inline(always)]
-    pub fn first_byte(self) -> u8 {
+    pub(crate) fn first_byte(self) -> u8 {
         peek(self.bytes, self.at)
     }
 
     /// As [`scalar_text`].
     #[inline(always)]
-    pub fn text<'s>(self, scratch: &'s mut Vec<u8>) -> Option<&'s [u8]>
+    pub(crate) fn text<'s>(self, scratch: &'s mut Vec<u8>) -> Option<&'s [u8]>
     where
         'a: 's,
     {
@@ -27,7 +27,7 @@ impl<'a> Value<'a> {
     }
 
     /// The index after it.
-    pub fn end(self) -> usize {
+    pub(crate) fn end(self) -> usize {
         let Self { bytes, mut at } = self;
         let mut depth = 0;
         while at < bytes.len() {
@@ -50,17 +50,17 @@ impl<'a> Value<'a> {
     }
 
     /// As it is written.
-    pub fn json(self) -> &'a [u8] {
+    pub(crate) fn json(self) -> &'a [u8] {
         &self.bytes[self.at..self.end()]
     }
 
     /// An array's items. Any other value has none.
-    pub fn items(self) -> Parts<'a> {
+    pub(crate) fn items(self) -> Parts<'a> {
         self.parts(b'[')
     }
 
     /// An object's values, each after its key as that is written between its quotes. Any other value has none.
-    pub fn members(self) -> impl Iterator<Item = (&'a [u8], Self)> {
+    pub(crate) fn members(self) -> impl Iterator<Item = (&'a [u8], Self)> {
         let mut parts = self.parts(b'{');
         core::iter::from_fn(move || {
             let quoted = parts.next()?.json();
@@ -68,7 +68,7 @@ impl<'a> Value<'a> {
         })
     }
 
-    pub fn member(self, name: &[u8]) -> Option<Self> {
+    pub(crate) fn member(self, name: &[u8]) -> Option<Self> {
         self.members().find(|&(key, _)| key == name).map(|(_, value)| value)
     }
 
@@ -107,20 +107,20 @@ pub struct Members<'a> {
 }
 
 impl<'a> Members<'a> {
-    pub fn open(out: &'a mut Vec<u8>) -> Self {
+    pub(crate) fn open(out: &'a mut Vec<u8>) -> Self {
         out.push(b'{');
         Self { out, is_empty: true }
     }
 
     /// Returns where the member's value is to be written.
-    pub fn key(&mut self, name: &[u8]) -> &mut Vec<u8> {
+    pub(crate) fn key(&mut self, name: &[u8]) -> &mut Vec<u8> {
         write_string(name, self.next());
         self.out.push(b':');
         self.out
     }
 
     /// As [`Self::key`], for a name as [`Value::members`] gives it.
-    pub fn written_key(&mut self, name: &[u8]) -> &mut Vec<u8> {
+    pub(crate) fn written_key(&mut self, name: &[u8]) -> &mut Vec<u8> {
         self.next().push(b'"');
         self.out.extend_from_slice(name);
         self.out.extend_from_slice(b"\":");
@@ -128,13 +128,13 @@ impl<'a> Members<'a> {
     }
 
     /// Copies the members of `object`, but for those with the name `left_out`.
-    pub fn copy(&mut self, object: Value, left_out: Option<&[u8]>) {
+    pub(crate) fn copy(&mut self, object: Value, left_out: Option<&[u8]>) {
         for (name, value) in object.members().filter(|&(name, _)| Some(name) != left_out) {
             write_on_one_line(value.json(), self.written_key(name));
         }
     }
 
-    pub fn close(self) {
+    pub(crate) fn close(self) {
         self.out.push(b'}');
     }
 

@@ -8,7 +8,7 @@ pub use implementation::Sieve;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod implementation {
     use crate::json::simd::WIDTH;
-    use crate::log::text::ESCAPE;
+    use crate::logs::text::ESCAPE;
     use core::arch::wasm32::{u8x16_eq, u8x16_splat, v128, v128_and, v128_any_true, v128_load, v128_or};
 
     /// Setting it makes an ASCII letter lower case. It joins other bytes too, which only lets a few more places through.

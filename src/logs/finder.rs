@@ -29,7 +29,7 @@ pub struct Found {
     pub node: Node,
     pub value_at: usize,
     /// Another place than `value_at` only if the record has the field twice.
-    pub first_value_at: usize,
+    pub(crate) first_value_at: usize,
     /// A bit for each place where the name was split into keys, the first place highest. The lowest number wins.
     splits: u32,
 }
@@ -112,7 +112,7 @@ impl Finder {
     }
 
     /// In place of a walk, takes the keys of a record that is not JSON, each with where its value starts.
-    pub fn meet<'a>(&mut self, pairs: impl Iterator<Item = (&'a [u8], usize)>) {
+    pub(crate) fn meet<'a>(&mut self, pairs: impl Iterator<Item = (&'a [u8], usize)>) {
         self.found.clear();
         for (key, value_at) in pairs {
             if let Some(node) = step(&self.buckets, ROOT, key) {

@@ -54,7 +54,7 @@ impl Time {
     }
 
     /// Reads a field that the user has named as a time, which may be MongoDB's `{ "$date": … }`.
-    pub fn of_value(mut value: Value, scratch: &mut Vec<u8>) -> Option<Self> {
+    pub(crate) fn of_value(mut value: Value, scratch: &mut Vec<u8>) -> Option<Self> {
         for name in ["$date", "$numberLong"] {
             value = value.member(name.as_bytes()).unwrap_or(value);
         }

@@ -6,10 +6,10 @@
 
 use crate::json::peek;
 use crate::json::simd::{find_either, window};
-use crate::log::amount::is_integer;
-use crate::log::text::write_string;
-use crate::log::time::{Stamp, Time};
-use crate::log::value::Members;
+use crate::logs::amount::is_integer;
+use crate::logs::text::write_string;
+use crate::logs::time::{Stamp, Time};
+use crate::logs::value::Members;
 
 pub struct Access<'a> {
     pub time: Option<Time>,

@@ -2,12 +2,12 @@
 
 use crate::json::simd::find_either;
 use crate::json::{Rules, peek, string};
-use crate::log::amount::is_integer;
-use crate::log::layout::EARLIEST_TIME;
-use crate::log::level::{Level, Scale};
-use crate::log::text::{decode_string, write_string};
-use crate::log::time::{Stamp, Time};
-use crate::log::value::Members;
+use crate::logs::amount::is_integer;
+use crate::logs::layout::EARLIEST_TIME;
+use crate::logs::level::{Level, Scale};
+use crate::logs::text::{decode_string, write_string};
+use crate::logs::time::{Stamp, Time};
+use crate::logs::value::Members;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -52,7 +52,7 @@ pub fn leading_time_and_level(text: &[u8]) -> Option<(Time, Level)> {
     let Stamp { time, end } = Stamp::read(value, quotes)?;
     let [b' ', b'l', b'e', b'v', b'e', b'l', b'=', rest @ ..] = value.get(end + quotes..)? else { return None };
     let name = &rest[..rest.iter().position(|&byte| byte == b' ')?];
-    time.filter(|time| time.milliseconds >= EARLIEST_TIME).zip(Level::read(name, Scale::Unknown))
+    time.filter(|time| time.milliseconds >= EARLIEST_TIME).zip(Level::read_on(name, Scale::Unknown))
 }
 
 /// Each key, and where its value is, with any quotes. Words that are no pairs are passed over.

@@ -5,12 +5,12 @@
 //! [`loggers`] use or by the rules for a `line` of text. Later, [`reader`] opens rows again for [`search`], [`compare`],
 //! [`tally`] and [`pattern`].
 
-mod amount;
+pub mod amount;
 pub mod array;
 mod batch;
 pub mod checksum;
 pub mod compare;
-mod facts;
+pub mod facts;
 pub mod finder;
 mod guess;
 pub mod index;
@@ -19,7 +19,7 @@ pub mod layout;
 pub mod level;
 mod line;
 pub mod loggers;
-mod numbering;
+pub mod numbering;
 pub mod pattern;
 pub mod reader;
 pub mod row;
@@ -31,18 +31,5 @@ pub mod time;
 pub mod value;
 pub mod wrapper;
 
-pub use row::BAD;
-pub use search::find_candidate;
-
-use crate::arena::Arena;
-use crate::json::Rules;
-use crate::record::Workspace;
-
-/// Appends three words for each non-blank line of `bytes`: its start, its end and its number from 0. A last word counts
-/// the line ends. The lines are those of the NDJSON format.
-pub fn index(bytes: &[u8], max_depth: usize, _work: &mut Workspace, rows: &mut Arena<u32>) {
-    let mut index = index::Index::default();
-    indexer::index_lines(bytes, Rules { lenient: false, single_line: true, max_depth }, &mut index);
-    rows.extend(&index.rows);
-    rows.push(index.line_ends);
-}
+#[cfg(test)]
+mod line_tests;

@@ -38,7 +38,7 @@ pub struct Field {
     /// It stands for the row's message, whichever field holds that.
     is_message: bool,
     /// The message as a JSON string.
-    made: Vec<u8>,
+    pub(crate) made: Vec<u8>,
 }
 
 impl Field {

@@ -11,8 +11,8 @@
 
 use super::crash;
 use crate::json::peek;
-use crate::log::level::{Level, Trust};
-use crate::log::time::{Stamp, Time};
+use crate::logs::level::{Level, Trust};
+use crate::logs::time::{Stamp, Time};
 
 const MAX_PARTS: usize = 8;
 /// How many parts may come before the first of the time and the level.

@@ -38,7 +38,7 @@ impl Index {
     }
 
     #[inline(never)]
-    pub(super) fn push(&mut self, start: usize, end: usize, facts: Facts) {
+    pub fn push(&mut self, start: usize, end: usize, facts: Facts) {
         let is_local = facts.time.is_some_and(|time| time.is_local);
         self.push_place(start, end, if is_local { facts.flags | LOCAL_TIME } else { facts.flags });
         self.times.push(facts.time.map_or(f64::NAN, |time| time.milliseconds as f64));

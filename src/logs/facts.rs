@@ -14,31 +14,31 @@ use alloc::vec::Vec;
 #[derive(Clone, Copy, Default)]
 pub struct Facts {
     pub flags: u32,
-    pub time: Option<Time>,
-    pub writer: u32,
+    pub(crate) time: Option<Time>,
+    pub(crate) writer: u32,
 }
 
 impl Facts {
     /// Of text that goes on with the rows before it.
-    pub const CONTINUATION: Self = Self::flagged(BAD | INHERITS);
+    pub(crate) const CONTINUATION: Self = Self::flagged(BAD | INHERITS);
 
     const fn flagged(flags: u32) -> Self {
         Self { flags, time: None, writer: 0 }
     }
 
     #[inline(always)]
-    pub fn level_bits(&self) -> u32 {
+    pub(crate) fn level_bits(&self) -> u32 {
         self.flags & 7 << LEVEL_SHIFT
     }
 
     #[inline(always)]
-    pub fn has_level(&self) -> bool {
+    pub(crate) fn has_level(&self) -> bool {
         self.level_bits() != 0
     }
 
     /// With this time and this level, where it has none.
     #[inline(always)]
-    pub fn or(self, time: Option<Time>, level: Option<Level>) -> Self {
+    pub(crate) fn or(self, time: Option<Time>, level: Option<Level>) -> Self {
         let level = level.filter(|_| !self.has_level()).map_or(0, |level| (level as u32) << LEVEL_SHIFT);
         Self { flags: self.flags | level, time: self.time.or(time), ..self }
     }
