@@ -91,11 +91,12 @@ impl<'a> FactFinder<'a> {
         let level = match stated {
             _ if facts.has_level() => None,
             _ if record.is_at_unwritten_info() => Some(Level::Info),
-            Some((level, node)) if !record.has_guessed_scale(node) || record.numbered_level(scratch) != Some(node) => {
-                Some(level)
-            }
+            Some((level, node)) if !record.has_guessed_scale(node) => Some(level),
             _ => {
-                if let Some(node) = record.numbered_level(scratch) {
+                // A number matters if it gave the level, or if nothing did.
+                if let Some(node) = record.numbered_level(scratch)
+                    && stated.is_none_or(|(_, stated_node)| stated_node == node)
+                {
                     findings.unknown_scales.add(layout.finder.name(node));
                 }
                 stated.map(|(level, _)| level).or_else(|| record.implied_level(scratch))
