@@ -89,8 +89,12 @@ fn every_field_of_the_loggers_table_is_read() {
                 layout.finder.walk(record, 0, rules).unwrap();
                 let is_read = match column {
                     0 => layout.time(record, scratch).is_some(),
+                    1 => layout.stated_level(record, scratch).is_some_and(|(level, _)| level == Level::Warn),
                     2 => layout.message(record).is_some(),
-                    _ => layout.level(record, scratch) == Some(Level::Warn),
+                    _ => {
+                        layout.stated_level(record, scratch).is_none()
+                            && layout.level(record, scratch) == Some(Level::Warn)
+                    }
                 };
                 assert!(is_read, "{nested}");
             }
