@@ -5,7 +5,7 @@ import type { LiveText } from "../live-part.js";
 import type { ToolCall } from "../tool-call.js";
 import type { Transcript } from "../transcript.js";
 import type { Part, TextType } from "../types.js";
-import { asObject, asText, typeOf, type WireObject } from "../wire.js";
+import { asList, asObject, asText, typeOf, type WireObject } from "../wire.js";
 import { openWriter } from "../writer.js";
 import { type EventReader, entry, type Outcomes, type Provider } from "./provider.js";
 
@@ -16,7 +16,7 @@ export const AI_SDK_OUTCOMES: Outcomes = {
   "content-filter": "refusal",
 };
 
-/** Under this name `toResponse` says what the protocol cannot: a refusal, one part taken back, and no answer at all. */
+/** Under this name `toResponse` says what the protocol cannot: a refusal, a part taken back, unread events, no answer. */
 export const EXTENSION = "json-sluice";
 
 const PLACED_IN_TOOL = ["type", "toolCallId", "toolName", "input", "output", "errorText", "providerExecuted"];
@@ -142,8 +142,9 @@ function open(transcript: Transcript): EventReader {
     if (event.transient) transcript.addTransient(live);
   }
 
-  function readExtension({ withdrawn, kind, hasNoContent }: WireObject): void {
+  function readExtension({ withdrawn, kind, hasNoContent, unread }: WireObject): void {
     if (hasNoContent) transcript.hasNoContent = true;
+    else if (unread) for (const type of asList(unread)) transcript.noteUnread(type);
     else if (kind === "tool-call") calls.find(withdrawn)?.remove();
     else if (kind === "tool-result") chat.toolResult(withdrawn, undefined).remove();
     else texts.get(`${asText(kind)} ${asText(withdrawn)}`)?.remove();

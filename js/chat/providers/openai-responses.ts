@@ -23,6 +23,8 @@ const PLACED_IN_RESPONSE = ["id", "object", "model", "output", "output_text", "u
 const PLACED_IN_EVENT = ["type", "item_id", "output_index", "sequence_number", "obfuscation"];
 const BAD_ENDINGS: unknown[] = ["incomplete", "cancelled", "failed"];
 
+const isCall = ({ type }: WireObject): boolean => type === "function_call" || type === "custom_tool_call";
+
 function open(transcript: Transcript): EventReader {
   const texts = new Map<unknown, LiveText>();
   const calls = new Map<unknown, ToolCall>();
@@ -63,11 +65,10 @@ function open(transcript: Transcript): EventReader {
 
   function readResponse(step: string | undefined, response: WireObject, event: WireObject): void {
     const usage = asObject(response.usage);
-    const seen = [texts, calls, others];
     if (step === "created") {
       transcript.calls.abandonUnended();
       transcript.begin();
-      for (const map of seen) map.clear();
+      for (const map of [texts, calls, others]) map.clear();
     }
     if (response.tools) tools = asObjects(response.tools);
     transcript.identify(response.id, response.model);
@@ -83,9 +84,7 @@ function open(transcript: Transcript): EventReader {
     const ending = step === "completed" && BAD_ENDINGS.includes(response.status) ? response.status : step;
     if (ending === "failed") throw providerError(event, asObject(response.error).message);
     if (step !== "completed" && step !== "incomplete") return;
-    if (seen.every((map) => map.size === 0)) {
-      for (const [index, item] of asObjects(response.output).entries()) readItem(index, item, true);
-    }
+    readUnstreamed(asObjects(response.output));
     // The ending has each reasoning item encrypted anew, and that is the copy which OpenAI's SDK sends back.
     const encrypted = asObjects(response.output).map(({ id, encrypted_content }) => [asText(id), encrypted_content]);
     transcript.keep({ encrypted_content: Object.fromEntries(encrypted.filter(([, value]) => value)) }, [], "merge");
@@ -94,9 +93,26 @@ function open(transcript: Transcript): EventReader {
     transcript.finish(reason, wasStopped ? outcomeOf(OPENAI_OUTCOMES, reason) : "stop", wasStopped);
   }
 
+  /**
+   * The ending repeats every item, and some servers have streamed only a part of them. Others give the items new ids and
+   * places there, so an item is taken only where it cannot be one that has been read.
+   */
+  function readUnstreamed(output: WireObject[]): void {
+    const hasNothing = texts.size + calls.size + others.size === 0;
+    const hasAnswer = [...texts.values()].some(({ part }) => part.type !== "reasoning" && part.text);
+    const indexes = new Map<unknown, unknown>([...calls].map(([index, call]) => [call.part.id, index]));
+    const ids = new Set(output.map(({ call_id, id }) => call_id ?? id));
+    const keepsIds = [...indexes.keys()].every((id) => ids.has(id));
+    for (const [at, item] of output.entries()) {
+      const index = isCall(item) ? indexes.get(item.call_id) : undefined;
+      const isNew = hasNothing || (isCall(item) ? keepsIds : item.type === "message" && !hasAnswer);
+      if (index === undefined ? isNew : !calls.get(index)?.isOver) readItem(index ?? `ending ${at}`, item, true);
+    }
+  }
+
   function readItem(index: unknown, item: WireObject, isDone: boolean): void {
     const { type } = item;
-    if (type === "function_call" || type === "custom_tool_call") readCall(index, item, isDone);
+    if (isCall(item)) readCall(index, item, isDone);
     else if (type !== "message" && type !== "reasoning") readOther(index, item, isDone);
     else if (isDone) settleTexts(index, item);
     else if (type === "message") transcript.endAnswer();

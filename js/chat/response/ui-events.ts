@@ -51,6 +51,7 @@ export class UiEvents {
     const before = this.#last;
     this.#last = state;
     const known = before?.parts ?? this.#start(state);
+    if (state.unread && state.unread !== before?.unread) this.#sendExtension({ unread: state.unread });
     if (state.parts === known) return;
     const hasReset = this.#takeBack(state.parts, known);
     for (const [index, part] of state.parts.entries()) {

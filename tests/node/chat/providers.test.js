@@ -297,3 +297,22 @@ describe("Gemini", () => {
     ]);
   });
 });
+
+describe("the ending of a Responses stream", () => {
+  const call = (call_id, text = '{"a":1}') => ({ type: "function_call", call_id, name: "run", arguments: text });
+  const message = { type: "message", id: "m", content: [{ type: "output_text", text: "Hi" }] };
+  const item = (step, output_index, item) => ({ type: `response.output_item.${step}`, output_index, item });
+  const words = (kind, delta) => ({ type: `response.${kind}.delta`, output_index: 0, delta });
+  const ready = (id) => [id, { a: 1 }, "ready"];
+
+  test.each([
+    ["brings a call that was not streamed", [words("output_text", "Hi")], [message, call("k")], ["Hi", ready("k")]],
+    ["brings a second call", [item("done", 0, call("k"))], [call("k"), call("l")], [ready("k"), ready("l")]],
+    ["brings the arguments of a call that only began", [item("added", 0, call("k", ""))], [call("k")], [ready("k")]],
+    ["brings the answer after streamed reasoning", [words("reasoning_text", "Hm")], [message], ["Hm", "Hi"]],
+    ["does not double a call that it gives a new id", [item("done", 0, call("k"))], [call("new")], [ready("k")]],
+  ])("%s", (_, streamed, output, expected) => {
+    const { parts } = fold([...streamed, { type: "response.completed", response: { id: "r", output } }]);
+    expect(parts.map((part) => part.text ?? [part.id, part.input, part.status])).toEqual(expected);
+  });
+});

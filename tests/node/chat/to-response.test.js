@@ -262,3 +262,10 @@ test("a bad argument is a TypeError", () => {
   expect(() => relay([], { heartbeat: 0 })).toThrow('"heartbeat"');
   expect(() => toResponse(new Response(""))).toThrow("readChat");
 });
+
+test("an event that the relay could not read is unread at the client too", async () => {
+  const events = [anthropic.start(), ...anthropic.text(0, "Hi"), { type: "recall" }, ...anthropic.end("end_turn")];
+  expect((await read(relay(events))).state).toMatchObject({ text: "Hi", unread: ["recall"], done: true });
+  const { parts, error } = await useChat(relay(events));
+  expect([parts.map(({ type }) => type).filter((type) => type !== "step-start"), error]).toEqual([["text"], undefined]);
+});
