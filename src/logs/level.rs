@@ -50,7 +50,7 @@ impl Level {
         }
     }
 
-    fn from_number(number: usize, scale: Scale) -> Option<Self> {
+    pub(crate) fn from_number(number: usize, scale: Scale) -> Option<Self> {
         use Level::{Debug, Error, Fatal, Info, Trace, Warn};
         let (levels, place): (&[Self], _) = match scale {
             Scale::Unknown => return None,

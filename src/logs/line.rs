@@ -7,16 +7,17 @@ mod access;
 pub mod crash;
 mod head;
 pub mod logfmt;
+mod stamp;
 
 use super::level::Level;
 use super::text::{ESCAPE, remove_control_sequences};
-use super::time::{Stamp, Time};
+use super::time::Time;
 use super::value::Members;
 use crate::json::peek;
 use crate::json::simd::{Block, WIDTH};
 use access::Access;
 use alloc::vec::Vec;
-use head::Head;
+use stamp::Stamp;
 
 pub enum Line<'a> {
     Entry(Entry<'a>),
@@ -33,7 +34,7 @@ pub struct Entry<'a> {
 }
 
 enum Form<'a> {
-    /// It has a [`Head`].
+    /// It has a [`head`].
     Headed,
     Logfmt,
     Access(Access<'a>),
@@ -66,10 +67,9 @@ impl<'a> Line<'a> {
                 return Self::Entry(Entry { time, level, rest: access.request, form: Form::Access(access) });
             }
         }
-        match Head::read(text, first_stamp) {
-            Some(Head { time, level, rest }) => Self::Entry(Entry { time, level, rest, form: Form::Headed }),
-            None if logfmt::has_level(text) => Self::of_logfmt(text),
-            None => Self::Continuation,
+        match head::read(text, first_stamp) {
+            Self::Continuation if logfmt::has_level(text) => Self::of_logfmt(text),
+            line => line,
         }
     }
 

@@ -14,9 +14,11 @@ pub struct Time {
     pub is_local: bool,
 }
 
-const MONTHS: &[u8] = b"JanFebMarAprMayJunJulAugSepOctNovDec";
-const WEEKDAYS: &[u8] = b"MonTueWedThuFriSatSun";
-const HOUR: i64 = 3_600_000;
+#[rustfmt::skip]
+pub(super) const MONTHS: &[&str] = &[
+    "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December",
+];
+pub(super) const HOUR: i64 = 3_600_000;
 
 /// The names of zones, with their hours ahead of UTC. One that several zones share counts as no zone.
 #[rustfmt::skip]
@@ -27,13 +29,6 @@ const ZONES: &[(&str, Option<i8>)] = &[
     ("CDT", Some(-5)), ("MDT", Some(-6)), ("MST", Some(-7)), ("PDT", Some(-7)), ("PST", Some(-8)),
     ("BST", None), ("CST", None), ("IST", None),
 ];
-
-/// A time that stands in a line of text.
-pub(crate) struct Stamp {
-    /// None if it lacks its year or its date, which are never guessed.
-    pub time: Option<Time>,
-    pub end: usize,
-}
 
 impl Time {
     /// Reads ISO 8601, the common log format (`26/Dec/2026:08:44:46 +0000`), or a count since 1970.
@@ -68,67 +63,8 @@ impl Time {
     }
 
     #[inline(always)]
-    fn of(days: i64, clock: i64, offset: Option<i64>) -> Self {
+    pub(super) fn of(days: i64, clock: i64, offset: Option<i64>) -> Self {
         Self { milliseconds: days * DAY + clock - offset.unwrap_or(0), is_local: offset.is_none() }
-    }
-}
-
-impl Stamp {
-    /// Reads a clock at `at`, and any date that comes before it.
-    #[inline(never)]
-    pub fn read(bytes: &[u8], at: usize) -> Option<Self> {
-        let mut text = Text { bytes, at };
-        let days = match window(bytes, at) {
-            [b'0'..=b'9', _, _, _, separator @ (b'-' | b'/' | b'.')] if peek(bytes, at + 7) == separator => {
-                text.date(separator)?
-            }
-            [b'0'..=b'9', _, b'/' | b'-' | b' ', b'A'..=b'Z', _] => day_first_date(&mut text)?,
-            [b'0'..=b'9', _, b':', ..] => return Self::read_clock(text),
-            [b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', b' ' | b',', _] => return Self::read_spelled(text),
-            _ => return None,
-        };
-        (text.take(b'T') || text.take(b' ') || text.take(b':')).then_some(())?;
-        let clock = text.clock()?;
-        Some(Self { time: Some(Time::of(days, clock, zone(&mut text))), end: text.at })
-    }
-
-    /// A clock alone must have its seconds, since `10:15` may be a line and a column.
-    #[inline(never)]
-    fn read_clock(mut text: Text) -> Option<Self> {
-        let start = text.at;
-        loose_clock(&mut text)?;
-        (text.at >= start + "08:00:01".len()).then_some(Self { time: None, end: text.at })
-    }
-
-    /// `Mar  9 08:00:01`, `Mar 09, 2026 8:00:01 AM`, `Mon Mar 09 08:00:01 UTC 2026` or `Mon, 09 Mar 2026 08:00:01 GMT`.
-    #[inline(never)]
-    fn read_spelled(mut text: Text) -> Option<Self> {
-        if place_among(WEEKDAYS, &mut text).is_some() {
-            text.take(b',');
-            text.expect(b' ')?;
-            if peek(text.bytes, text.at).is_ascii_digit() {
-                return Self::read(text.bytes, text.at);
-            }
-        }
-        let month = place_among(MONTHS, &mut text)?;
-        text.expect(b' ')?;
-        text.take(b' ');
-        let day = one_or_two_digits(&mut text)?;
-        text.take(b',');
-        let early_year = year_after_space(&mut text);
-        text.expect(b' ')?;
-        let mut clock = loose_clock(&mut text)?;
-        // Java puts a narrow space before these.
-        for (half, hours) in [(" AM", 0), (" PM", 12), ("\u{202f}AM", 0), ("\u{202f}PM", 12)] {
-            if text.bytes[text.at..].starts_with(half.as_bytes()) {
-                clock = clock % (12 * HOUR) + hours * HOUR;
-                text.at += half.len();
-            }
-        }
-        let offset = zone(&mut text);
-        let days =
-            early_year.or_else(|| year_after_space(&mut text)).and_then(|year| days_since_1970(year, month, day));
-        Some(Self { time: days.map(|days| Time::of(days, clock, offset)), end: text.at })
     }
 }
 
@@ -165,49 +101,34 @@ fn read_count(text: &[u8]) -> Option<i64> {
     Some((taken..wanted).fold(count, |count, _| count * 10))
 }
 
-/// The place, from 1, of the next three letters among `names`.
-fn place_among(names: &[u8], text: &mut Text) -> Option<u32> {
-    let [a, b, c] = window(text.bytes, text.at);
-    let place = names.as_chunks().0.iter().position(|&[x, y, z]| z == c && y == b && x == a)?;
-    text.at += 3;
+/// The place, from 1, of the name that is next, whole or as its first three letters.
+pub(super) fn name_among(names: &[&str], text: &mut Text) -> Option<u32> {
+    let letters: [u8; 3] = window(text.bytes, text.at);
+    let place = names.iter().position(|name| name.as_bytes().first_chunk() == Some(&letters))?;
+    let name = names[place].as_bytes();
+    text.at += if text.bytes[text.at..].starts_with(name) { name.len() } else { letters.len() };
     Some(place as u32 + 1)
 }
 
-/// Its hour may have one digit.
 #[inline(never)]
-fn loose_clock(text: &mut Text) -> Option<i64> {
-    let hour = one_or_two_digits(text)?;
-    text.clock_after(hour)
-}
-
-#[inline(never)]
-fn one_or_two_digits(text: &mut Text) -> Option<u32> {
+pub(super) fn one_or_two_digits(text: &mut Text) -> Option<u32> {
     let first = text.digit()?;
     Some(text.digit().map_or(first, |second| first * 10 + second))
 }
 
-#[inline(never)]
-fn year_after_space(text: &mut Text) -> Option<u32> {
-    let mut ahead = *text;
-    ahead.expect(b' ')?;
-    let year = ahead.number(4).filter(|year| (1970..2100).contains(year) && ahead.digit().is_none())?;
-    *text = ahead;
-    Some(year)
-}
-
 /// `09/Mar/2026`, with any one separator.
-fn day_first_date(text: &mut Text) -> Option<i64> {
-    let day = text.number(2)?;
+pub(super) fn day_first_date(text: &mut Text) -> Option<i64> {
+    let day = one_or_two_digits(text)?;
     let separator = peek(text.bytes, text.at);
     text.at += 1;
-    let month = place_among(MONTHS, text)?;
+    let month = name_among(MONTHS, text)?;
     text.expect(separator)?;
     days_since_1970(text.number(4)?, month, day)
 }
 
 /// Passes over a zone, if one is next, and returns its milliseconds ahead of UTC.
 #[inline(always)]
-fn zone(text: &mut Text) -> Option<i64> {
+pub(super) fn zone(text: &mut Text) -> Option<i64> {
     if peek(text.bytes, text.at) == b'Z' && !peek(text.bytes, text.at + 1).is_ascii_alphanumeric() {
         text.at += 1;
         return Some(0);

@@ -4,11 +4,12 @@
 //! 127.0.0.1 - ada [09/Mar/2026:09:00:01 +0100] "GET /cart HTTP/1.1" 200 599 "https://example.test/" "curl/8"
 //! ```
 
+use super::stamp::Stamp;
 use crate::json::peek;
 use crate::json::simd::{find_either, window};
 use crate::logs::amount::is_integer;
 use crate::logs::text::write_string;
-use crate::logs::time::{Stamp, Time};
+use crate::logs::time::Time;
 use crate::logs::value::Members;
 
 pub struct Access<'a> {

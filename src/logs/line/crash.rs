@@ -1,5 +1,7 @@
 //! The first line of what a dying program prints. Prose that mentions an error does not start as these do.
 
+use crate::json::simd::find_either;
+
 const TRACEBACK: &str = "Traceback (most recent call last):";
 const OPENINGS: &[&str] = &[
     // Python
@@ -8,23 +10,48 @@ const OPENINGS: &[&str] = &[
     "Fatal Python error: ",
     // Java, and Python's threads
     "Exception in thread ",
+    "# A fatal error has been detected",
     // .NET
     "Unhandled exception. ",
     "Unhandled Exception:",
     // Node.js, browsers and npm
     "FATAL ERROR: ",
+    "# Fatal error in ",
     "Uncaught (in promise)",
+    "Unhandled rejection ",
+    "UnhandledPromiseRejectionWarning: ",
     "npm ERR!",
     "npm error",
     // Go
     "panic: ",
     "fatal error: ",
+    "http: panic serving ",
+    // Rust
+    "fatal runtime error: ",
+    // Erlang and Elixir
+    "=CRASH REPORT=",
+    "=ERROR REPORT=",
+    "** (",
     // PHP, C and C++
     "PHP Fatal error: ",
+    "PHP Parse error: ",
     "Fatal error: ",
     "terminate called ",
     "Segmentation fault",
+    "Assertion failed: ",
+    "*** stack smashing detected",
+    "*** buffer overflow detected",
+    "double free or corruption",
+    "free(): ",
+    "malloc(): ",
+    // Linux
+    "Out of memory: Kill",
+    "Memory cgroup out of memory: Kill",
 ];
+
+/// How a shell names the signals that end a program. `Killed` is what is left when memory ran out.
+const SIGNALS: &[&str] =
+    &["Killed", "Aborted", "Segmentation fault", "Bus error", "Illegal instruction", "Floating point exception"];
 
 pub fn starts(text: &[u8]) -> bool {
     let Some(&first) = text.first().filter(|first| !first.is_ascii_digit()) else { return false };
@@ -34,7 +61,11 @@ pub fn starts(text: &[u8]) -> bool {
             && (holds(text, b" panicked at ") || holds(text, b" has overflowed its stack")))
         || is_place_of_throw(text)
         || is_shells_report(text)
-        || (text.ends_with(b"Error)") && holds(text, b":in "))
+        || is_rubys_report(text)
+        || is_signal(text)
+        || (text.starts_with(b"memory allocation of ") && text.ends_with(b" failed"))
+        || (text.ends_with(b"' failed.") && holds(text, b": Assertion `"))
+        || (text.starts_with(b"==") && holds(text, b"==ERROR: "))
 }
 
 /// Whether a line is one of those around an error's message: a frame, quoted source, or what a runtime always prints.
@@ -52,16 +83,41 @@ pub fn surrounds_error(text: &[u8]) -> bool {
         || is_place_of_throw(text)
 }
 
-/// What a shell prints when a signal has ended its program, as when memory ran out.
+/// What a shell prints when a signal has ended its program: `Killed`, or in a script `run.sh: line 3: 4242 Killed  node`.
 fn is_shells_report(text: &[u8]) -> bool {
-    text == b"Killed" || text.ends_with(b" (core dumped)")
+    let signals = || SIGNALS.iter().map(|signal| signal.as_bytes());
+    let in_script = after_colon(text).filter(|rest| rest.starts_with(b" line ")).and_then(after_colon);
+    match in_script.map(<[u8]>::trim_ascii_start) {
+        Some(rest) => {
+            let id = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+            id > 0 && signals().any(|signal| rest[id..].trim_ascii_start().starts_with(signal))
+        }
+        None => signals().any(|signal| signal == text) || text.ends_with(b" (core dumped)"),
+    }
+}
+
+fn after_colon(text: &[u8]) -> Option<&[u8]> {
+    find_either(text, 0, b':', b':').map(|at| &text[at + 1..])
+}
+
+/// `app.rb:1:in 'main': no answer (Net::ReadTimeout)`
+fn is_rubys_report(text: &[u8]) -> bool {
+    let Some(before) = text.strip_suffix(b")") else { return false };
+    let last_word = before.rsplit(|&byte| byte == b' ').next().unwrap_or_default();
+    matches!(last_word, [b'(', b'A'..=b'Z', ..]) && holds(text, b":in ")
+}
+
+/// Go's `SIGSEGV: segmentation violation`. Other signals, such as SIGTERM, are asked for.
+fn is_signal(text: &[u8]) -> bool {
+    let names = ["SEGV: ", "ABRT: ", "BUS: ", "ILL: ", "FPE: "];
+    text.strip_prefix(b"SIG").is_some_and(|rest| names.iter().any(|name| rest.starts_with(name.as_bytes())))
 }
 
 fn holds(text: &[u8], part: &[u8]) -> bool {
     text.windows(part.len()).any(|window| window == part)
 }
 
-/// `TypeError: …`, `Error [ERR_X]: …`, or `java.lang.NullPointerException` alone.
+/// `TypeError: …`, `Error [ERR_X]: …`, Rails' `NameError (…):`, or `java.lang.NullPointerException` alone.
 fn names_error(text: &[u8]) -> bool {
     let length =
         text.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'$')).count();
@@ -72,7 +128,9 @@ fn names_error(text: &[u8]) -> bool {
         || rest.starts_with(b" [") && rest.split(|&byte| byte == b' ').nth(1).is_some_and(|code| code.ends_with(b"]:"));
     (name.ends_with(b"Error") || name.ends_with(b"Exception"))
         && is_class()
-        && (matches!(rest, [] | [b':'] | [b':', b' ', ..]) || is_followed_by_code())
+        && (matches!(rest, [] | [b':'] | [b':', b' ', ..])
+            || is_followed_by_code()
+            || (rest.starts_with(b" (") && rest.ends_with(b"):")))
 }
 
 /// Node.js starts with a line of only the file and line, such as `/srv/app.js:12`, and then quotes the source.

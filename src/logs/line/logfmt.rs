@@ -1,12 +1,13 @@
 //! Pairs such as `level=error msg="no route" status=503`.
 
+use super::stamp::Stamp;
 use crate::json::simd::find_either;
 use crate::json::{Rules, peek, string};
 use crate::logs::amount::is_integer;
 use crate::logs::layout::EARLIEST_TIME;
 use crate::logs::level::{Level, Scale};
 use crate::logs::text::{decode_string, write_string};
-use crate::logs::time::{Stamp, Time};
+use crate::logs::time::Time;
 use crate::logs::value::Members;
 use alloc::vec::Vec;
 use core::ops::Range;
