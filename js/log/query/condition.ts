@@ -14,8 +14,11 @@ export type Condition =
   | { kind: "not"; operand: Condition }
   | { kind: "bad" }
   | { kind: "source"; origins: number[] }
-  /** A bit for each level that passes, by its number in the index. Bit 0 stands for no level. */
-  | { kind: "level"; levels: number; ifUnreadable?: string }
+  /**
+   * A bit for each level that passes, by its number in the index. Bit 0 stands for no level. `ifLent` is about the rows
+   * that have one of its `levels` only from the row before them.
+   */
+  | { kind: "level"; levels: number; ifUnreadable?: string; ifLent?: { levels: number; caveat: string } | undefined }
   | { kind: "time"; from: number; to: number; ifUnreadable?: string }
   | { kind: "text"; text: string; removesColours: boolean }
   /** A needle is text to look for first: a row can pass only if it holds one. "" is in every row. */

@@ -2,6 +2,7 @@
 
 import {
   fieldTimes,
+  inherits,
   isBad,
   keepPassing,
   keepWithPattern,
@@ -90,17 +91,21 @@ class Evaluation {
 
   // These two loops run over millions of rows on the calling thread, so they call no function that is passed in.
 
-  #keepLevels(rows: Rows, { levels, ifUnreadable }: Condition & { kind: "level" }): Rows {
+  #keepLevels(rows: Rows, { levels, ifUnreadable, ifLent }: Condition & { kind: "level" }): Rows {
     const segment = this.#segment;
+    const lentLevels = segment.badCount > 0 ? (ifLent?.levels ?? 0) : 0;
     const kept = new Uint32Array(rows.length);
     let count = 0;
     let unreadable = 0;
+    let lent = 0;
     for (let at = 0; at < rows.length; at++) {
       const row = rows[at] as number;
       const level = levelOf(segment, row);
       if (level === 0) unreadable++;
       if (levels & (1 << level)) kept[count++] = row;
+      else if (lentLevels & (1 << level) && inherits(segment, row)) lent++;
     }
+    this.#note(ifLent?.caveat, lent);
     this.#note(ifUnreadable, unreadable);
     return kept.subarray(0, count);
   }

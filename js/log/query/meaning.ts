@@ -22,6 +22,17 @@ export interface Known {
 }
 
 const ANY_LEVEL = 2 ** (LEVELS.length + 1) - 2;
+const BELOW_WARN = 2 ** (LEVELS.indexOf("warn") + 1) - 2;
+
+/** A crash of an unknown form looks like any other text, and takes the level of the ordinary record before it. */
+function caveatOnLent(levels: number, typed: string): { levels: number; caveat: string } | undefined {
+  const seeksTrouble = (levels & BELOW_WARN) === 0;
+  const caveat = `text with no level of its own takes that of the row before, so ${typed} does not keep them`;
+  return seeksTrouble ? { levels: BELOW_WARN, caveat } : undefined;
+}
+
+/** The term that `!=` is the opposite of. Notes quote it, since what they say is not true of the one that was typed. */
+const asEquality = (term: FieldTerm): FieldTerm => ({ ...term, operator: "=", typed: term.typed.replace("!=", ":") });
 
 /** The sources that a value names: with or without their folders, or with the number that tells two of a name apart. */
 function sourcesNamed({ text, isQuoted }: Word, isFragment: boolean, names: readonly string[]): number[] {
@@ -117,7 +128,7 @@ export class Meaning {
   #ofRowField(term: FieldTerm): Condition | undefined {
     const { field, operator, value, typed } = term;
     if (!this.#known.reading.layout || field.isQuoted || !["level", "time", "message"].includes(field.text)) return;
-    if (operator === "!=") return not(this.#of({ ...term, operator: "=" }));
+    if (operator === "!=") return not(this.#of(asEquality(term)));
     // This operator finds what `countBy` has counted, and that takes `time` for a field.
     if (operator === "===") {
       return field.text === "level" ? this.#of({ ...term, operator: "=" }) : this.#ofValue(term, false);
@@ -128,7 +139,7 @@ export class Meaning {
     if (field.text === "level") {
       if (isAny) return { kind: "level", levels: ANY_LEVEL };
       const levels = levelsOf(operator === "~" ? "=" : operator, value.text);
-      if (levels !== undefined) return { kind: "level", levels, ifUnreadable };
+      if (levels !== undefined) return { kind: "level", levels, ifUnreadable, ifLent: caveatOnLent(levels, typed) };
       this.notes.add(
         `"${value.text}" is not a level, so only a field named level is tested. Use ${LEVELS.join(", ")}.`,
       );
@@ -157,7 +168,7 @@ export class Meaning {
     }
     if (operator === "!=") {
       const hasField = this.#ofValue({ ...term, operator: "=", value: { text: "*", isQuoted: false } }, true);
-      return all([any([not({ kind: "bad" }), hasField]), not(this.#ofValue({ ...term, operator: "=" }, true))]);
+      return all([any([not({ kind: "bad" }), hasField]), not(this.#ofValue(asEquality(term), true))]);
     }
     // `error: disk full` may be a field and its value, or the start of a sentence.
     return /^\S+:\s/.test(typed) ? any([this.#ofValue(term, true), asText]) : this.#ofValue(term, true);

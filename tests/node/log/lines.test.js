@@ -69,6 +69,18 @@ test("a crash in a later segment keeps the time of the last record, and raises t
   expect(await rowsOf(await log.filter({ query: "level>=warn" }))).toMatchObject([{ time: NOON }, { time: NOON }]);
 });
 
+test("a search for trouble says how much text it has passed over for a level that is only lent", async () => {
+  const record = (level) => `{"time":${NOON},"level":"${level}"}\n`;
+  const log = await openText(`${record("warn")}    at a\n${record("info")}The runtime gave up\n  in main\n`);
+  const notesOf = async (query) => (await log.filter({ query })).notes;
+  expect(await notesOf("level:error")).toEqual([
+    "In 2 rows, text with no level of its own takes that of the row before, so level:error does not keep them.",
+  ]);
+  expect([await notesOf("level>=info"), await notesOf("level:debug"), log.notes]).toEqual([[], [], []]);
+  // This query does keep them.
+  expect(await notesOf("level!=error")).toEqual(await notesOf("level:error"));
+});
+
 describe("an unknown logger", () => {
   const text = linesText([0, 1].map((rank) => ({ loggedAt: NOON + rank, level: rank })));
 
