@@ -19,9 +19,12 @@ if (!/^[1-9]\d*$/.test(values.seconds)) fail("--seconds must be a positive integ
 function seed(target) {
   const corpus = join(root, "fuzz", "corpus", target);
   mkdirSync(corpus, { recursive: true });
-  const cases = readFileSync(join(root, "tests", "cases", "parse.ndjson"), "utf8")
-    .trim()
-    .split("\n");
+  const files = target === "log" ? ["logs.ndjson", "logs-lines.ndjson"] : ["parse.ndjson"];
+  const cases = files.flatMap((file) =>
+    readFileSync(join(root, "tests", "cases", file), "utf8")
+      .trim()
+      .split("\n"),
+  );
   for (const [index, { input }] of cases.map((line) => JSON.parse(line)).entries()) {
     const bytes = input.hex ? Buffer.from(input.hex, "hex") : Buffer.from(input);
     writeFileSync(join(corpus, `case-${index}`), Buffer.concat([Uint8Array.of(index, 0, 255, 0), bytes]));

@@ -22,6 +22,11 @@ proptest! {
         checks::walkers_agree(&bytes, choices);
         checks::partial_values_do_not_panic(&bytes, choices);
     }
+
+    #[test]
+    fn a_log_loses_no_text(bytes in damaged(stream(Format::Ndjson))) {
+        checks::a_log_loses_no_text(&bytes);
+    }
 }
 
 macro_rules! framer_properties {

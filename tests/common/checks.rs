@@ -6,10 +6,15 @@ use super::{WORK, read};
 use json_sluice::fault::Fault;
 use json_sluice::json::pausable::Pausable;
 use json_sluice::json::{Rules, skip_space};
+use json_sluice::log::indexer::{Index, RecordIndexer};
+use json_sluice::log::layout::{Layout, Overrides};
+use json_sluice::log::reader::Reader;
+use json_sluice::log::row::{ROW_WORDS, Segment};
 use json_sluice::query::Query;
 use json_sluice::query::filter::{Filter, Test};
 use json_sluice::query::path::Step;
 use json_sluice::{BigInts, Format, Options, PartialParser};
+use std::cell::RefCell;
 
 /// Bytes that stand for a chunk size and a set of options, so that a fuzzer can vary them with the input.
 #[derive(Clone, Copy, Debug)]
@@ -137,4 +142,37 @@ pub fn partial_values_do_not_panic(bytes: &[u8], choices: Choices) {
         bytes.chunks(choices.chunk_size()).for_each(|chunk| parser.push(chunk, &mut work.tape));
         parser.end(&mut work.tape);
     });
+}
+
+/// Under a layout, each row lies within the bytes and is described in JSON, and a line of text is never passed over.
+pub fn a_log_loses_no_text(bytes: &[u8]) {
+    let mut index = Index::default();
+    LOG_READER.with_borrow_mut(|reader| {
+        let (rules, layout, unwrapper) = (reader.rules, reader.layout.as_mut().unwrap(), &mut reader.unwrapper);
+        RecordIndexer { rules, layout, unwrapper, index: &mut index, scratch: Vec::new() }.run(bytes);
+        let segment = Segment { index: &index.rows, bytes, base: 0 };
+        for number in 0..index.times.len() {
+            let mut json = Vec::new();
+            reader.describe(segment.row(number as u32), &mut json);
+            let described = serde_json::from_str::<serde::de::IgnoredAny>(&String::from_utf8_lossy(&json));
+            assert!(described.is_ok(), "{} is described as {}", bytes.escape_ascii(), json.escape_ascii());
+        }
+    });
+    // A wrapper with nothing in it is no row. Each has a bar, a bracket or a time's colon.
+    let mut start = 0;
+    for line in bytes.split(|&byte| byte == b'\n') {
+        let is_text = line.iter().any(u8::is_ascii_alphanumeric) && !line.iter().any(|byte| b"|[{:".contains(byte));
+        let (first, last) = (start as u32, (start + line.len()) as u32);
+        let has_row = index.rows.chunks(ROW_WORDS).any(|row| row[0] < last && row[1] > first);
+        assert!(has_row || !is_text, "{} has no row for {}", bytes.escape_ascii(), line.escape_ascii());
+        start += line.len() + 1;
+    }
+}
+
+thread_local! {
+    /// Making a layout takes longer than reading an input.
+    static LOG_READER: RefCell<Reader> = {
+        let rules = Rules { lenient: false, single_line: false, max_depth: 64 };
+        RefCell::new(Reader::new(rules, Some(Layout::new(Overrides::default()))))
+    };
 }
