@@ -243,6 +243,8 @@ const RECORDS: &[(&str, &str)] = &[
     (r#"{"level":50,"timestamp":1773043201,"pid":1,"hostname":"h","message":"a"}"#, "T error a"),
     (r#"{"levelname":"INFO","created":1773043201.0,"message":"a"}"#, "T info a"),
     (r#"{"level":"info","message":"a","timestamp":"Monday","startTime":1773043201}"#, "- info a"),
+    (r#"{"time":1773043201,"log_level":"error","status":200,"msg":"a"}"#, "T error a"),
+    (r#"{"@timestamp":1773043201,"@level":"warn","@message":"a"}"#, "T warn a"),
     (r#"{"level":1,"s":30}"#, "- - -"),
     (r#"{"__REALTIME_TIMESTAMP":"1773043201000000","PRIORITY":["3","6"],"MESSAGE":["a",[98]]}"#, "T error a\nb"),
     (r#"{"expires_time":"2030-01-01T00:00:00Z","bornAt":"2001-01-01T00:00:00Z","eventTs":1773043201}"#, "T - -"),
@@ -288,6 +290,7 @@ fn a_pattern_masks_each_word_with_a_digit() {
         ("sent to ada@example.test \t as deadbeef, a facade ", "sent to * as *, a facade"),
         ("a \x1b[31mred\x1b[0m ** one", "a red * one"),
         ("订单123超时", "订单*超时"),
+        ("0|api  |     at run (app.js:1)", "null"),
         ("\x1b[90m    at run (app.js:1)", "null"),
     ];
     check("pattern", &cases);

@@ -85,7 +85,7 @@ pub const LOGGERS: &[Logger] = &[
     // nginx
     logger("", "msec time_iso8601 time_local", "", Unknown, "request"),
     // Other usual names
-    logger("", "t Time date created_at", "lvl", Unknown, "log Output body"),
+    logger("", "t Time date created_at", "lvl log_level loglevel logLevel @level Severity severity_text level.levelStr", Unknown, "log Output body @message"),
 ];
 
 /// Fields with an HTTP status, which stands in for a missing level.

@@ -78,9 +78,22 @@ pub fn surrounds_error(text: &[u8]) -> bool {
         "(Use `node ",
         "note: run with `RUST_",
     ];
-    matches!(text, [b' ' | b'\t', ..] | [.., b';' | b'{' | b'('] | [b'}' | b']' | b'^'])
+    let text = without_tag(text);
+    matches!(text, [] | [b' ' | b'\t', ..] | [.., b';' | b'{' | b'('] | [b'}' | b']' | b'^'])
         || ALWAYS.iter().any(|start| text.starts_with(start.as_bytes()))
         || is_place_of_throw(text)
+}
+
+/// Drops the `[api] ` or `0|api  | ` that a process manager puts before each line.
+fn without_tag(text: &[u8]) -> &[u8] {
+    const LONGEST: usize = 40;
+    let close = match text {
+        [b'[', ..] => b']',
+        [b'0'..=b'9', ..] => b'|',
+        _ => return text,
+    };
+    let start = &text[..text.len().min(LONGEST)];
+    start.windows(2).position(|pair| pair == [close, b' ']).map_or(text, |at| &text[at + 2..])
 }
 
 /// What a shell prints when a signal has ended its program: `Killed`, or in a script `run.sh: line 3: 4242 Killed  node`.

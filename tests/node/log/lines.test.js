@@ -24,6 +24,7 @@ describe("what a real program wrote", () => {
     ["node-crashes.txt", `i${"e".repeat(9)}i${"e".repeat(13)}ieeeeee`, "2026-12-29T04:08:52.805Z", "listening"],
     ["java-crash.txt", `-i${"e".repeat(14)}`, "2026-12-29T04:08:54Z", "App main"],
     ["rust-panic.txt", "eee", undefined, "thread 'main' (18614) panicked at main.rs:1:144:"],
+    ["nestjs.txt", "iwedtf", undefined, "[Orders] started"],
     ["winston-and-pino.ndjson", "iw", "2026-12-29T04:09:05.191Z", "x"],
   ])("is read from %s", async (name, levels, time, message) => {
     const log = await openText(sample(name));
@@ -42,6 +43,16 @@ test("a crash is of one pattern, whatever its runtime prints around it", async (
     "no config",
     "worker job * failed",
   ]);
+});
+
+test("a crash is found behind the tag that a process manager gives each line", async () => {
+  const log = await openText(`{"time":${NOON},"level":"info","msg":"up"}\n${sample("concurrently.txt")}`);
+  expect(await levelsOf(log)).toMatch(/^ie+$/);
+  expect((await (await log.filter({ query: "level:error Error:" })).patterns()).map(({ pattern }) => pattern)).toEqual([
+    "[api] TypeError: Cannot read properties of null (reading 'x')",
+    "[web] ZeroDivisionError: division by zero",
+  ]);
+  expect(await (await log.filter({ query: '"  at " OR Traceback' })).patterns()).toEqual([]);
 });
 
 describe("the attributes of a line of text", () => {
