@@ -55,7 +55,7 @@ impl Stamp {
         (is_in_brackets && fraction == "000000".len()).then_some(Self { time: None, end })
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn after_date(days: i64, mut text: Text) -> Option<Self> {
         let start = text.at;
         while text.at < start + " - ".len()
@@ -121,7 +121,7 @@ impl Stamp {
 }
 
 /// Milliseconds since midnight. The hour may have one digit, and `AM` or `PM` may follow.
-#[inline(always)]
+#[inline(never)]
 fn clock(text: &mut Text) -> Option<i64> {
     let first = text.digit()?;
     let hour = text.digit().map_or(first, |second| first * 10 + second);
