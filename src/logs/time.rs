@@ -102,15 +102,18 @@ fn read_count(text: &[u8]) -> Option<i64> {
 }
 
 /// The place, from 1, of the name that is next, whole or as its first three letters.
+#[inline(always)]
 pub(super) fn name_among(names: &[&str], text: &mut Text) -> Option<u32> {
-    let letters: [u8; 3] = window(text.bytes, text.at);
-    let place = names.iter().position(|name| name.as_bytes().first_chunk() == Some(&letters))?;
+    let [a, b, c, next] = window(text.bytes, text.at);
+    let place =
+        names.iter().position(|name| matches!(*name.as_bytes(), [x, y, z, ..] if z == c && y == b && x == a))?;
     let name = names[place].as_bytes();
-    text.at += if text.bytes[text.at..].starts_with(name) { name.len() } else { letters.len() };
+    let is_whole = next.is_ascii_lowercase() && text.bytes[text.at..].starts_with(name);
+    text.at += if is_whole { name.len() } else { "Jan".len() };
     Some(place as u32 + 1)
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn one_or_two_digits(text: &mut Text) -> Option<u32> {
     let first = text.digit()?;
     Some(text.digit().map_or(first, |second| first * 10 + second))

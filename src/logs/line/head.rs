@@ -48,6 +48,29 @@ struct Gap {
 /// `first_stamp` is the time that `text` starts with, if any.
 #[inline(always)]
 pub fn read(text: &[u8], first_stamp: Option<Stamp>) -> Line<'_> {
+    if let Some(Stamp { time, end }) = first_stamp
+        && let Some((level, rest)) = usual_level(&text[end..])
+    {
+        let rest = after_punctuation(rest, false);
+        return Line::Entry(Entry { time, level: Some(level), rest, form: Form::Headed });
+    }
+    read_parts(text, first_stamp)
+}
+
+/// Most lines go on from their time with one of these, which spares reading them a part at a time.
+#[inline(always)]
+fn usual_level(text: &[u8]) -> Option<(Level, &[u8])> {
+    match text {
+        [b' ', b'I', b'N', b'F', b'O', b' ', rest @ ..] => Some((Level::Info, rest)),
+        [b' ', b'W', b'A', b'R', b'N', b' ', rest @ ..] => Some((Level::Warn, rest)),
+        [b' ', b'E', b'R', b'R', b'O', b'R', b' ', rest @ ..] => Some((Level::Error, rest)),
+        [b' ', b'D', b'E', b'B', b'U', b'G', b' ', rest @ ..] => Some((Level::Debug, rest)),
+        _ => None,
+    }
+}
+
+#[inline(never)]
+fn read_parts(text: &[u8], first_stamp: Option<Stamp>) -> Line<'_> {
     let (priority, start) = syslog_priority(text).unzip();
     let at = first_stamp.as_ref().map_or(start.unwrap_or(0), |stamp| stamp.end);
     let mut reader = Reader {

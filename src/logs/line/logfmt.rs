@@ -35,7 +35,10 @@ fn end_of_value(text: &[u8], at: usize) -> usize {
 
 /// Whether `text` starts with a pair, and has another. One alone is as likely to be a setting that a program has printed.
 pub fn starts(text: &[u8]) -> bool {
-    key_at(text, 0).is_some_and(|key| pairs(&text[end_of_value(text, key.len() + 1)..]).next().is_some())
+    let Some(key) = key_at(text, 0) else { return false };
+    let rest = &text[end_of_value(text, key.len() + 1)..];
+    // The second is nearly always next, and then its value need not be read.
+    (peek(rest, 0) == b' ' && key_at(rest, 1).is_some()) || pairs(rest).next().is_some()
 }
 
 /// A key may stand alone, for `true`. A line that starts with one is told from prose by its level.

@@ -10,6 +10,9 @@ use crate::time::{Text, days_since_1970};
 
 const WEEKDAYS: &[&str] = &["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
+/// The first of the three bytes of U+202F, which Java and Node.js put before `AM` and `PM`.
+const NARROW_SPACE_START: u8 = 0xe2;
+
 pub struct Stamp {
     /// None if it lacks its year or its date.
     pub time: Option<Time>,
@@ -55,8 +58,21 @@ impl Stamp {
         (is_in_brackets && fraction == "000000".len()).then_some(Self { time: None, end })
     }
 
+    /// Nearly every line has one separator and then a clock of 24 hours with two digits, so that is tried first.
+    #[inline(always)]
+    fn after_date(days: i64, text: Text) -> Option<Self> {
+        let mut ahead = Text { at: text.at + 1, ..text };
+        if matches!(peek(text.bytes, text.at), b'T' | b' ' | b':')
+            && let Some(clock) = ahead.clock()
+            && !matches!(window(ahead.bytes, ahead.at), [b' ', _, b'M'] | [NARROW_SPACE_START, _, _])
+        {
+            return Some(Self { time: Some(Time::of(days, clock, zone(&mut ahead))), end: ahead.at });
+        }
+        Self::after_date_loosely(days, text)
+    }
+
     #[inline(never)]
-    fn after_date(days: i64, mut text: Text) -> Option<Self> {
+    fn after_date_loosely(days: i64, mut text: Text) -> Option<Self> {
         let start = text.at;
         while text.at < start + " - ".len()
             && matches!(peek(text.bytes, text.at), b'T' | b' ' | b':' | b',' | b'-' | b'_')
@@ -76,14 +92,14 @@ impl Stamp {
         let month = one_or_two_digits(&mut text)?;
         text.expect(separator)?;
         let day = one_or_two_digits(&mut text)?;
-        Self::after_date(days_since_1970(year, month, day)?, text)
+        Self::after_date_loosely(days_since_1970(year, month, day)?, text)
     }
 
     /// `20260309 08:00:01`
     #[inline(never)]
     fn read_compact(mut text: Text) -> Option<Self> {
         let year = year(&mut text)?;
-        Self::after_date(days_since_1970(year, text.number(2)?, text.number(2)?)?, text)
+        Self::after_date_loosely(days_since_1970(year, text.number(2)?, text.number(2)?)?, text)
     }
 
     /// A clock alone must have its seconds, since `10:15` may be a line and a column.
@@ -126,10 +142,9 @@ fn clock(text: &mut Text) -> Option<i64> {
     let first = text.digit()?;
     let hour = text.digit().map_or(first, |second| first * 10 + second);
     let clock = text.clock_after(hour)?;
-    // Java and Node.js put a narrow space, of three bytes, before the letters.
     let letters_at = match window(text.bytes, text.at) {
         [b' ', _, b'M'] => text.at + 1,
-        [0xe2, 0x80, 0xaf] => text.at + 3,
+        [NARROW_SPACE_START, 0x80, 0xaf] => text.at + 3,
         _ => return Some(clock),
     };
     match window(text.bytes, letters_at) {
