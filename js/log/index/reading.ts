@@ -32,7 +32,9 @@ export function framingOf(head: Uint8Array, reading: Reading, isWhole: boolean):
   if (text.includes("\n")) return "feeds";
   // Records with only a CR between them, as classic Mac OS saved text.
   if (text.includes("}\r{")) return "lines";
-  return isEnough ? "feeds" : undefined;
+  if (!isEnough) return undefined;
+  // Among lines of text a CR may be a progress bar's, until so much has come with no LF. A last one may start a CRLF.
+  return text.slice(0, -1).includes("\r") ? "lines" : "feeds";
 }
 
 export const GZIP_MARK_BYTES = 2;

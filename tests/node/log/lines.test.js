@@ -34,6 +34,12 @@ describe("what a real program wrote", () => {
   });
 });
 
+test.each([1, 100])("text with only a CR between its lines has the same rows, %i times over", async (times) => {
+  const text = sample("python.txt").repeat(times);
+  const factsOf = async (log) => (await rowsOf(log)).map(({ line, time, level, raw }) => [line, time, level, raw]);
+  expect(await factsOf(await openText(text.replaceAll("\n", "\r")))).toEqual(await factsOf(await openText(text)));
+});
+
 test("a crash is of one pattern, whatever its runtime prints around it", async () => {
   const log = await openText(sample("node-crashes.txt") + sample("python.txt"));
   expect((await (await log.filter({ query: "level:error" })).patterns()).map(({ pattern }) => pattern)).toEqual([
