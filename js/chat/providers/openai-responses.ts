@@ -104,9 +104,13 @@ function open(transcript: Transcript): EventReader {
     const ids = new Set(output.map(({ call_id, id }) => call_id ?? id));
     const keepsIds = [...indexes.keys()].every((id) => ids.has(id));
     for (const [at, item] of output.entries()) {
-      const index = isCall(item) ? indexes.get(item.call_id) : undefined;
+      if (isCall(item) && indexes.has(item.call_id)) {
+        const index = indexes.get(item.call_id);
+        if (!calls.get(index)?.isOver) readCall(index, item, true);
+        continue;
+      }
       const isNew = hasNothing || (isCall(item) ? keepsIds : item.type === "message" && !hasAnswer);
-      if (index === undefined ? isNew : !calls.get(index)?.isOver) readItem(index ?? `ending ${at}`, item, true);
+      if (isNew) readItem(`ending ${at}`, item, true);
     }
   }
 

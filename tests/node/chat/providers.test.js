@@ -311,6 +311,7 @@ describe("the ending of a Responses stream", () => {
     ["brings the arguments of a call that only began", [item("added", 0, call("k", ""))], [call("k")], [ready("k")]],
     ["brings the answer after streamed reasoning", [words("reasoning_text", "Hm")], [message], ["Hm", "Hi"]],
     ["does not double a call that it gives a new id", [item("done", 0, call("k"))], [call("new")], [ready("k")]],
+    ["does not double a call that came with no index", [item("done", undefined, call("k"))], [call("k")], [ready("k")]],
   ])("%s", (_, streamed, output, expected) => {
     const { parts } = fold([...streamed, { type: "response.completed", response: { id: "r", output } }]);
     expect(parts.map((part) => part.text ?? [part.id, part.input, part.status])).toEqual(expected);
