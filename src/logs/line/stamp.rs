@@ -139,8 +139,7 @@ impl Stamp {
 /// Milliseconds since midnight. The hour may have one digit, and `AM` or `PM` may follow.
 #[inline(never)]
 fn clock(text: &mut Text) -> Option<i64> {
-    let first = text.digit()?;
-    let hour = text.digit().map_or(first, |second| first * 10 + second);
+    let hour = one_or_two_digits(text)?;
     let clock = text.clock_after(hour)?;
     let letters_at = match window(text.bytes, text.at) {
         [b' ', _, b'M'] => text.at + 1,
