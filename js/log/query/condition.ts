@@ -7,7 +7,10 @@ import type { Where } from "../../options/types.js";
 import { checkWhere } from "../../options/where.js";
 import { listOf } from "../check.js";
 import type { Reading } from "../index/reading.js";
-import type { Query } from "../types.js";
+import { LEVELS, type Query } from "../types.js";
+
+/** The bits of the levels below `warn`, as a condition on the level has them. */
+export const BELOW_WARN = 2 ** (LEVELS.indexOf("warn") + 1) - 2;
 
 export type Condition =
   | { kind: "all" | "any"; operands: Condition[] }
@@ -16,9 +19,9 @@ export type Condition =
   | { kind: "source"; origins: number[] }
   /**
    * A bit for each level that passes, by its number in the index. Bit 0 stands for no level. `ifLent` is about the rows
-   * that have one of its `levels` only from the row before them.
+   * that have a level below `warn` only from the row before them.
    */
-  | { kind: "level"; levels: number; ifUnreadable?: string; ifLent?: { levels: number; caveat: string } | undefined }
+  | { kind: "level"; levels: number; ifUnreadable?: string; ifLent?: string | undefined }
   | { kind: "time"; from: number; to: number; ifUnreadable?: string }
   | { kind: "text"; text: string; removesColours: boolean }
   /** A needle is text to look for first: a row can pass only if it holds one. "" is in every row. */

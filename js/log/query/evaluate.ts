@@ -14,7 +14,7 @@ import {
 import { goodRowsOf, type Part, readText, rowsOf, type Segment } from "../index/segment.js";
 import type { Caveats } from "../notes.js";
 import type { Read } from "../source/bytes.js";
-import { type Condition, readsBytes } from "./condition.js";
+import { BELOW_WARN, type Condition, readsBytes } from "./condition.js";
 import { candidatesFor, keepMatching, keepWithText } from "./text.js";
 
 export interface Found {
@@ -93,7 +93,7 @@ class Evaluation {
 
   #keepLevels(rows: Rows, { levels, ifUnreadable, ifLent }: Condition & { kind: "level" }): Rows {
     const segment = this.#segment;
-    const lentLevels = segment.badCount > 0 ? (ifLent?.levels ?? 0) : 0;
+    const lentLevels = ifLent && segment.badCount > 0 ? BELOW_WARN : 0;
     const kept = new Uint32Array(rows.length);
     let count = 0;
     let unreadable = 0;
@@ -105,7 +105,7 @@ class Evaluation {
       if (levels & (1 << level)) kept[count++] = row;
       else if (lentLevels & (1 << level) && inherits(segment, row)) lent++;
     }
-    this.#note(ifLent?.caveat, lent);
+    this.#note(ifLent, lent);
     this.#note(ifUnreadable, unreadable);
     return kept.subarray(0, count);
   }

@@ -5,7 +5,7 @@ import { listNames } from "../notes.js";
 import { distinctNames } from "../shared.js";
 import { type Zone, zoneOf } from "../time.js";
 import { LEVELS } from "../types.js";
-import { all, any, type Condition, not } from "./condition.js";
+import { all, any, BELOW_WARN, type Condition, not } from "./condition.js";
 import { asJsonNumber, levelsOf, testOfValue } from "./field-value.js";
 import { rangeOf, readEpoch, readPeriod } from "./period.js";
 import type { Expression, FieldTerm, Word } from "./syntax.js";
@@ -22,13 +22,12 @@ export interface Known {
 }
 
 const ANY_LEVEL = 2 ** (LEVELS.length + 1) - 2;
-const BELOW_WARN = 2 ** (LEVELS.indexOf("warn") + 1) - 2;
 
 /** A crash of an unknown form looks like any other text, and takes the level of the ordinary record before it. */
-function caveatOnLent(levels: number, typed: string): { levels: number; caveat: string } | undefined {
+function caveatOnLent(levels: number, typed: string): string | undefined {
   const seeksTrouble = (levels & BELOW_WARN) === 0;
   const caveat = `text with no level of its own takes that of the row before, so ${typed} does not keep them`;
-  return seeksTrouble ? { levels: BELOW_WARN, caveat } : undefined;
+  return seeksTrouble ? caveat : undefined;
 }
 
 /** The term that `!=` is the opposite of. Notes quote it, since what they say is not true of the one that was typed. */
